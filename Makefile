@@ -1,0 +1,27 @@
+BUILD ?= build
+
+.PHONY: build test demo lint format clean
+
+build:
+	@scripts/install-packages.sh build
+	@test -f $(BUILD)/build.ninja || cmake -S . -B $(BUILD) -G Ninja
+	@cmake --build $(BUILD)
+
+test: build
+	@scripts/install-packages.sh test
+	@"$$(llvm-config-22 --bindir)/lit" -sv --show-unsupported $(BUILD)/test
+
+demo: build
+	@scripts/install-packages.sh demo
+	@.venv/bin/python examples/demo.py --tools $(BUILD)/bin
+
+lint: build
+	@scripts/install-packages.sh lint
+	@scripts/lint.sh $(BUILD)
+
+format:
+	@scripts/install-packages.sh lint
+	@scripts/lint.sh --fix-format
+
+clean:
+	rm -rf $(BUILD)

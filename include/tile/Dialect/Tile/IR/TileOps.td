@@ -1,0 +1,17 @@
+//===- TileOps.td - All ops of the dialect --------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_DIALECT_TILE_IR_TILEOPS_TD
+#define TILE_DIALECT_TILE_IR_TILEOPS_TD
+
+include "tile/Dialect/Tile/IR/TileAttributes.td"
+include "tile/Dialect/Tile/IR/LaunchOps.td"
+include "tile/Dialect/Tile/IR/MemoryOps.td"
+include "tile/Dialect/Tile/IR/ReduceOps.td"
+include "tile/Dialect/Tile/IR/ShapeOps.td"
+include "tile/Dialect/Tile/IR/SharedOps.td"
+
+#endif // TILE_DIALECT_TILE_IR_TILEOPS_TD

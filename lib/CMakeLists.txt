@@ -1,0 +1,10 @@
+add_subdirectory(Analysis)
+add_subdirectory(Conversion)
+add_subdirectory(Dialect/Tile/IR)
+add_subdirectory(Dialect/Tile/Transforms)
+add_subdirectory(Emulator)
+add_subdirectory(Runtime)
+add_subdirectory(Support)
+add_subdirectory(Target)
+
+add_tile_library(TileInitAll InitAll.cpp LINK TileDialect)

@@ -1,0 +1,2 @@
+add_subdirectory(HostToLLVM)
+add_subdirectory(TileToGPU)

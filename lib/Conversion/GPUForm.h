@@ -1,0 +1,44 @@
+//===- GPUForm.h - What the GPU-dialect form adds to upstream -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_CONVERSION_GPUFORM_H
+#define TILE_LIB_CONVERSION_GPUFORM_H
+
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+
+// `convert-tile-to-gpu` leaves upstream dialects only. These names carry what
+// they cannot say. docs/architecture.md describes the whole form.
+
+namespace mlir::tile {
+
+/// The `gpu.module` that holds every kernel.
+constexpr llvm::StringLiteral kKernelModuleName = "tile__kernels";
+
+/// A unit attribute on each host function that is an entry.
+constexpr llvm::StringLiteral kEntryAttrName = "tile.entry";
+
+/// An array of strings on the `gpu.module`: the message of each device
+/// assertion, with its location.
+constexpr llvm::StringLiteral kAssertionsAttrName = "tile.assertions";
+
+/// A `memref.global` of one i32 that stands for the status record. It is zero
+/// until assertion `n` fails and raises it to `encodeAssertion(n)`, so that the
+/// earliest in the source wins.
+constexpr llvm::StringLiteral kStatusRecordName = "tile__status";
+constexpr uint32_t encodeAssertion(uint32_t index) { return ~index; }
+
+/// A unit attribute on an `scf.for` whose iterations touch different elements
+/// of global and shared memory.
+constexpr llvm::StringLiteral kIndependentAttrName = "tile.independent";
+
+/// No size of a memref exceeds this; entries and allocations check it.
+constexpr int64_t kMaxMemRefSize = int64_t{1} << 48;
+
+} // namespace mlir::tile
+
+#endif // TILE_LIB_CONVERSION_GPUFORM_H

@@ -1,0 +1,44 @@
+//===- CommonPipeline.h - The stages that all targets share ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_TARGET_COMMONPIPELINE_H
+#define TILE_LIB_TARGET_COMMONPIPELINE_H
+
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassOptions.h"
+
+namespace mlir::tile {
+
+struct CommonPipelineOptions : PassPipelineOptions<CommonPipelineOptions> {
+  Option<std::string> chip{*this, "chip", llvm::cl::desc("The target chip"),
+                           llvm::cl::init("sm_90")};
+  Option<std::string> versions{
+      *this, "versions",
+      llvm::cl::desc("Which versions of a launch to keep: both, fast, general"),
+      llvm::cl::init("both")};
+  Option<bool> propagateBounds{*this, "propagate-bounds",
+                               llvm::cl::desc("Run tile-propagate-bounds"),
+                               llvm::cl::init(true)};
+  Option<bool> coalesce{*this, "coalesce", llvm::cl::desc("Run tile-coalesce"),
+                        llvm::cl::init(true)};
+  Option<bool> unroll{*this, "unroll", llvm::cl::desc("Run tile-unroll"),
+                      llvm::cl::init(true)};
+  Option<bool> fuseMultiplyAdd{
+      *this, "fuse-multiply-add",
+      llvm::cl::desc("Let a multiply and an add round once"),
+      llvm::cl::init(true)};
+  Option<bool> remarks{*this, "remarks",
+                       llvm::cl::desc("Say what became of each access"),
+                       llvm::cl::init(false)};
+};
+
+/// Takes tile IR to the GPU-dialect form of docs/gpu-form.md.
+void buildTileToGPUPipeline(OpPassManager &pm,
+                            const CommonPipelineOptions &options);
+
+} // namespace mlir::tile
+
+#endif // TILE_LIB_TARGET_COMMONPIPELINE_H

@@ -1,0 +1,62 @@
+//===- Compiler.h - From tile IR to device and host code ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_TARGET_COMPILER_H
+#define TILE_LIB_TARGET_COMPILER_H
+
+#include "Runtime/Device.h"
+#include "Target/TargetInfo.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace mlir::tile {
+
+struct CompileOptions {
+  std::string chip;
+  /// The one entry to compile; all of them if empty.
+  std::string entry;
+  /// Options of the target's pipeline, as `tile-opt` takes them.
+  std::string pipelineOptions;
+  /// Whether to say what became of each access.
+  bool remarks = false;
+};
+
+/// A public function, with the type that its source gave it.
+struct EntryInfo {
+  std::string name;
+  FunctionType type;
+};
+
+struct CompiledProgram {
+  const TargetInfo *target = nullptr;
+  std::vector<EntryInfo> entries;
+  /// In the order of the `gpu.module`, by which host code numbers them.
+  std::vector<runtime::KernelInfo> kernels;
+  std::vector<std::string> deviceAssertions;
+
+  std::unique_ptr<llvm::LLVMContext> context;
+  /// The final LLVM IR of the kernels, linked and optimised.
+  std::unique_ptr<llvm::Module> device;
+  /// The host code in the GPU-dialect form, beside the lowered `gpu.module`.
+  OwningOpRef<ModuleOp> host;
+};
+
+/// Compiles a copy of `source`. Errors go to the context's diagnostics.
+FailureOr<CompiledProgram> compileProgram(ModuleOp source,
+                                          const CompileOptions &options);
+
+/// Returns the target's assembly text: PTX for NVIDIA.
+FailureOr<std::string> emitAssembly(const CompiledProgram &program);
+
+} // namespace mlir::tile
+
+#endif // TILE_LIB_TARGET_COMPILER_H

@@ -1,0 +1,57 @@
+//===- TargetInfo.cpp - A target, as data ---------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Target/TargetInfo.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+static constexpr TargetInfo describeNvidia(StringRef chip, int64_t sharedKiB,
+                                           int64_t threadsPerCore) {
+  return {.chip = chip,
+          .subgroupSize = 32,
+          .maxThreads = 1024,
+          .maxGrid = {INT32_MAX, 65535, 65535},
+          .maxAccessBytes = 16,
+          .sectorBytes = 32,
+          .maxSharedBytes = sharedKiB * 1024,
+          .sharedBanks = 32,
+          .maxPrivateBytes = int64_t{256} * 1024,
+          .maxRegistersPerThread = 255,
+          .registersPerCore = 65536,
+          .maxThreadsPerCore = threadsPerCore};
+}
+
+static constexpr TargetInfo kTargets[] = {
+    describeNvidia("sm_80", 163, 2048), describeNvidia("sm_89", 99, 1536),
+    describeNvidia("sm_90", 227, 2048), describeNvidia("sm_100", 227, 2048),
+    describeNvidia("sm_120", 99, 1536),
+};
+
+int64_t TargetInfo::getRegisterBudget(int64_t residentThreads) const {
+  return std::min(maxRegistersPerThread, registersPerCore / residentThreads);
+}
+
+ArrayRef<TargetInfo> tile::getTargets() { return kTargets; }
+
+const TargetInfo *tile::lookupTarget(StringRef chip) {
+  const auto *found = llvm::find_if(
+      kTargets, [&](const TargetInfo &target) { return target.chip == chip; });
+  return found == std::end(kTargets) ? nullptr : found;
+}
+
+const TargetInfo *tile::lookupTarget(StringRef chip, Location loc) {
+  if (const TargetInfo *target = lookupTarget(chip))
+    return target;
+  InFlightDiagnostic error = emitError(loc);
+  error << "unknown target '" << chip << "'; expected one of ";
+  llvm::interleaveComma(kTargets, error,
+                        [&](const TargetInfo &known) { error << known.chip; });
+  return nullptr;
+}

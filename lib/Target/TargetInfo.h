@@ -1,0 +1,59 @@
+//===- TargetInfo.h - A target, as data -----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_TARGET_TARGETINFO_H
+#define TILE_LIB_TARGET_TARGETINFO_H
+
+#include "mlir/Support/LLVM.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <array>
+#include <cstdint>
+
+namespace mlir {
+class Location;
+} // namespace mlir
+
+namespace mlir::tile {
+
+/// What shared code may know about a chip. It asks about capabilities, never
+/// about the vendor.
+struct TargetInfo {
+  StringRef chip;
+  /// A power of two.
+  int64_t subgroupSize;
+  int64_t maxThreads;
+  std::array<int64_t, 3> maxGrid;
+  /// The widest access of one thread, to global or shared memory.
+  int64_t maxAccessBytes;
+  /// The unit in which global memory is fetched.
+  int64_t sectorBytes;
+  int64_t maxSharedBytes;
+  /// Shared memory has this many banks of four bytes.
+  int64_t sharedBanks;
+  /// Memory for the tiles of one thread that do not fit its registers.
+  int64_t maxPrivateBytes;
+  /// Registers are 32 bits wide.
+  int64_t maxRegistersPerThread;
+  int64_t registersPerCore;
+  int64_t maxThreadsPerCore;
+
+  /// The registers that each of `residentThreads` threads on a core can have.
+  int64_t getRegisterBudget(int64_t residentThreads) const;
+};
+
+ArrayRef<TargetInfo> getTargets();
+
+/// Returns null for an unknown chip.
+const TargetInfo *lookupTarget(StringRef chip);
+
+/// As above, but an unknown chip is an error that lists the known ones.
+const TargetInfo *lookupTarget(StringRef chip, Location loc);
+
+} // namespace mlir::tile
+
+#endif // TILE_LIB_TARGET_TARGETINFO_H

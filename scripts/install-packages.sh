@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# Installs what one goal (build, demo, test, bench or lint) needs and lacks:
+# Debian packages system-wide, Python packages into .venv.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+goal=$1
+
+install_debian() {
+  local missing=() package
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "No apt-get here; assuming the equivalents of: ${missing[*]}" >&2
+    return 0
+  fi
+  local root=()
+  ((EUID == 0)) || root=(sudo)
+  echo "Installing ${missing[*]}"
+  "${root[@]}" apt-get update -qq
+  "${root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+install_python() {
+  local stamp=.venv/installed-$goal wanted
+  wanted=$(cat requirements/*.txt)
+  [[ -f $stamp && $(<"$stamp") == "$wanted" ]] && return 0
+  install_debian python3 python3-venv ca-certificates
+  [[ -x .venv/bin/pip ]] || python3 -m venv .venv
+  .venv/bin/pip install -q --disable-pip-version-check -r "requirements/$goal.txt"
+  echo "$wanted" >"$stamp"
+}
+
+case $goal in
+build)
+  install_debian cmake ninja-build clang-22 lld-22 llvm-22-dev llvm-22-tools \
+    libmlir-22-dev mlir-22-tools libgtest-dev libzstd-dev zlib1g-dev
+  ;;
+lint)
+  install_debian clang-format-22 clang-tidy-22 git
+  install_python
+  ;;
+*) install_python ;;
+esac

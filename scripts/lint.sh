@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# usage: lint.sh BUILD_DIR | lint.sh --fix-format
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+sources() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
+
+if [[ $1 == --fix-format ]]; then
+  sources '*.c' '*.cpp' '*.h' | xargs -0 clang-format-22 -i
+  exec .venv/bin/ruff format -q .
+fi
+
+sources '*.c' '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
+.venv/bin/ruff format --check .
+.venv/bin/ruff check .
+.venv/bin/mypy
+sources '*.c' '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 --quiet -p "$1"
+echo "Lint is clean."

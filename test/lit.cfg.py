@@ -1,0 +1,45 @@
+# ruff: noqa: F821 (lit defines `config`)
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import lit.formats
+
+source, binary = Path(config.tile_source_dir), Path(config.tile_binary_dir)
+
+config.name = "tile"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".mlir", ".ll", ".test", ".py"]
+config.excludes = ["Inputs", "lit.cfg.py"]
+config.test_source_root = str(source / "test")
+config.test_exec_root = str(binary / "test")
+
+# NVIDIA's wheels in the test environment hold ptxas and nvdisasm.
+wheel_tools = Path(config.python).parent.parent.glob("lib/*/site-packages/nvidia/*/bin")
+path = [binary / "bin", config.llvm_tools_dir, *wheel_tools, os.environ["PATH"]]
+config.environment["PATH"] = os.pathsep.join(map(str, path))
+config.environment["PYTHONPATH"] = str(source / "test" / "Inputs")
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+config.substitutions += [
+    ("%python", config.python),
+    ("%examples", str(source / "examples")),
+    ("%project", str(source)),
+    ("%build", str(binary)),
+]
+
+for tool in ("ptxas", "nvdisasm"):
+    if shutil.which(tool, path=config.environment["PATH"]):
+        config.available_features.add(tool)
+
+if (
+    shutil.which("nvidia-smi")
+    and b"GPU" in subprocess.run(["nvidia-smi", "-L"], capture_output=True).stdout
+):
+    config.available_features.add("nvidia-gpu")
+
+reference = os.environ.get("TILE_REFERENCE_DIR")
+if reference and Path(reference).is_dir():
+    config.available_features.add("reference")
+    config.substitutions.append(("%reference", str(Path(reference).resolve())))

@@ -1,0 +1,5 @@
+add_subdirectory(Analysis)
+add_subdirectory(Emulator)
+add_subdirectory(Runtime)
+add_subdirectory(Support)
+add_subdirectory(Target)
