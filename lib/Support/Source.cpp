@@ -1,0 +1,139 @@
+//===- Source.cpp - Loads a program for a tool ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Support/Source.h"
+
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/Parser/Parser.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+/// The parser and most passes recurse once per level.
+static constexpr int kMaxNesting = 256;
+
+/// Prints a diagnostic that has no location, without upstream's "<unknown>:0".
+static LogicalResult printUnlocated(Diagnostic &diagnostic, raw_ostream &os) {
+  if (!isa<UnknownLoc>(diagnostic.getLocation()) ||
+      diagnostic.getSeverity() != DiagnosticSeverity::Error)
+    return failure();
+  llvm::WithColor::error(os) << diagnostic << '\n';
+  for (Diagnostic &note : diagnostic.getNotes())
+    llvm::WithColor::note(os) << note << '\n';
+  return success();
+}
+
+/// Returns the first bracket that opens too many levels, or null.
+static const char *findExcessNesting(StringRef text) {
+  int depth = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    char c = text[at];
+    if (text.substr(at).starts_with("//")) {
+      at = std::min(text.find_first_of("\r\n", at), text.size());
+    } else if (c == '"') {
+      while (++at < text.size() && text[at] != '"')
+        at += text[at] == '\\';
+    } else if (StringRef("([{<").contains(c)) {
+      if (++depth > kMaxNesting)
+        return &text.data()[at];
+    } else if (StringRef(")]}>").contains(c) && depth > 0) {
+      depth -= c != '>' || text[at - 1] != '-';
+    }
+  }
+  return nullptr;
+}
+
+SourceLoader::SourceLoader(MLIRContext &context, raw_ostream &diagnostics)
+    : context(context), locatedHandler(sources, &context, diagnostics),
+      unlocatedHandler(&context, [&diagnostics](Diagnostic &diagnostic) {
+        return printUnlocated(diagnostic, diagnostics);
+      }) {
+  context.printOpOnDiagnostic(false);
+}
+
+OwningOpRef<ModuleOp> SourceLoader::load(StringRef path) {
+  auto refuse = [&](const Twine &cause) {
+    emitError(UnknownLoc::get(&context))
+        << "cannot read '" << path << "': " << cause;
+    return nullptr;
+  };
+  auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!file)
+    return refuse(file.getError().message());
+  if (isBytecode(**file)) {
+    sources.AddNewSourceBuffer(std::move(*file), SMLoc());
+    return parseSourceFile<ModuleOp>(sources, &context);
+  }
+
+  StringRef text = (*file)->getBuffer();
+  if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}))
+    return refuse("it is UTF-16; save it as UTF-8");
+  if (text.contains('\0'))
+    return refuse("it is neither MLIR text nor MLIR bytecode");
+  text.consume_front("\xEF\xBB\xBF");
+  StringRef name = (*file)->getBufferIdentifier();
+  unsigned id = sources.AddNewSourceBuffer(
+      llvm::MemoryBuffer::getMemBufferCopy(text, name), SMLoc());
+  if (const char *bracket =
+          findExcessNesting(sources.getMemoryBuffer(id)->getBuffer())) {
+    auto [line, column] =
+        sources.getLineAndColumn(SMLoc::getFromPointer(bracket));
+    emitError(FileLineColLoc::get(&context, name, line, column))
+        << "brackets nest more than " << kMaxNesting << " deep";
+    return nullptr;
+  }
+  return parseSourceFile<ModuleOp>(sources, &context);
+}
+
+SmallVector<func::FuncOp> tile::getEntries(ModuleOp module) {
+  return llvm::filter_to_vector(
+      module.getOps<func::FuncOp>(), [](func::FuncOp function) {
+        return function.isPublic() && !function.isExternal();
+      });
+}
+
+static func::FuncOp findEntry(ModuleOp module, StringRef name) {
+  for (func::FuncOp entry : getEntries(module))
+    if (entry.getName() == name)
+      return entry;
+  return nullptr;
+}
+
+/// Reports `problem`, followed by the entries that there are.
+static void emitEntryError(ModuleOp module, const Twine &problem) {
+  InFlightDiagnostic error = emitError(UnknownLoc::get(module.getContext()));
+  SmallVector<func::FuncOp> entries = getEntries(module);
+  error << problem << "; ";
+  if (entries.empty()) {
+    error << "the program has no public function with a body";
+    return;
+  }
+  error << "expected one of ";
+  llvm::interleaveComma(entries, error,
+                        [&](func::FuncOp entry) { error << entry.getName(); });
+}
+
+func::FuncOp tile::lookupEntry(ModuleOp module, StringRef name) {
+  func::FuncOp entry = findEntry(module, name);
+  if (!entry)
+    emitEntryError(module, "unknown entry '" + name + "'");
+  return entry;
+}
+
+func::FuncOp tile::getDefaultEntry(ModuleOp module, StringRef path) {
+  SmallVector<func::FuncOp> entries = getEntries(module);
+  if (entries.size() == 1)
+    return entries.front();
+  func::FuncOp entry = findEntry(module, llvm::sys::path::stem(path));
+  if (!entry)
+    emitEntryError(module,
+                   entries.empty() ? "no entry" : "choose one with --entry");
+  return entry;
+}

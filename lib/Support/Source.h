@@ -1,0 +1,47 @@
+//===- Source.h - Loads a program for a tool ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_SUPPORT_SOURCE_H
+#define TILE_LIB_SUPPORT_SOURCE_H
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/Support/SourceMgr.h"
+
+namespace mlir::tile {
+
+/// Reads a program. While it lives, it also prints the context's diagnostics:
+/// with their source line if they have one, and never with a dump of the op.
+class SourceLoader {
+public:
+  explicit SourceLoader(MLIRContext &context,
+                        raw_ostream &diagnostics = llvm::errs());
+
+  /// Parses and verifies text or bytecode; "-" is standard input. Returns null
+  /// after an error. A loader reads one file.
+  OwningOpRef<ModuleOp> load(StringRef path);
+
+private:
+  MLIRContext &context;
+  llvm::SourceMgr sources;
+  SourceMgrDiagnosticHandler locatedHandler;
+  ScopedDiagnosticHandler unlocatedHandler;
+};
+
+/// The public functions that have a body.
+SmallVector<func::FuncOp> getEntries(ModuleOp module);
+
+/// Returns null after an error that lists the entries.
+func::FuncOp lookupEntry(ModuleOp module, StringRef name);
+
+/// The entry to use when none is named: the only one, or the one named after
+/// the file at `path`. Returns null after an error that lists the entries.
+func::FuncOp getDefaultEntry(ModuleOp module, StringRef path);
+
+} // namespace mlir::tile
+
+#endif // TILE_LIB_SUPPORT_SOURCE_H
