@@ -1,0 +1,41 @@
+//===- Emulator.h - A GPU in software -------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_EMULATOR_SIMT_EMULATOR_H
+#define TILE_LIB_EMULATOR_SIMT_EMULATOR_H
+
+#include "Emulator/SIMT/Statistics.h"
+#include "Runtime/Device.h"
+
+#include <memory>
+
+namespace mlir::tile {
+struct TargetInfo;
+} // namespace mlir::tile
+
+namespace mlir::tile::simt {
+
+/// Runs final LLVM IR and checks what it does; see docs/emulator.md.
+///
+/// A launch is complete when it returns, and a finding is its `DeviceError`.
+/// Device addresses mean nothing to the host, and new memory is not zero.
+class Emulator : public runtime::Device {
+public:
+  /// The totals over all launches so far.
+  virtual Statistics getStatistics() const = 0;
+
+  /// Puts the first `bytes` bytes of the allocation at `address` out of bounds,
+  /// for an array that starts past an aligned address.
+  virtual runtime::Status excludeLeadingBytes(runtime::DeviceAddress address,
+                                              uint64_t bytes) = 0;
+};
+
+/// Emulates an NVIDIA chip with the limits of `target`.
+std::unique_ptr<Emulator> createNVVMEmulator(const TargetInfo &target);
+
+} // namespace mlir::tile::simt
+
+#endif // TILE_LIB_EMULATOR_SIMT_EMULATOR_H
