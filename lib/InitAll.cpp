@@ -6,6 +6,7 @@
 
 #include "tile/InitAll.h"
 
+#include "Target/NVVM/Passes.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -28,4 +29,4 @@ void tile::registerTileDialects(DialectRegistry &registry) {
   func::registerInlinerExtension(registry);
 }
 
-void tile::registerTilePassesAndPipelines() {}
+void tile::registerTilePassesAndPipelines() { registerTileToNVVMPipeline(); }

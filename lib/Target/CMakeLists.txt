@@ -2,4 +2,9 @@ add_tile_library(TileTargetInfo TargetInfo.cpp)
 
 add_tile_library(TileCommonPipeline CommonPipeline.cpp LINK TileDialect)
 
+add_tile_library(TileCodeGen CodeGen.cpp)
+
+add_tile_library(TileCompiler Compiler.cpp Report.cpp
+  LINK TileCodeGen TileNVVM TileSupport TileTargetInfo)
+
 add_subdirectory(NVVM)

@@ -11,6 +11,7 @@
 #include "Target/TargetInfo.h"
 
 #include "mlir/IR/BuiltinOps.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 
@@ -20,6 +21,12 @@
 
 namespace mlir::tile {
 
+/// Files of a vendor's toolkit. An empty path means to search for the file.
+struct ToolkitPaths {
+  std::string ptxas;
+  std::string libdevice;
+};
+
 struct CompileOptions {
   std::string chip;
   /// The one entry to compile; all of them if empty.
@@ -28,6 +35,7 @@ struct CompileOptions {
   std::string pipelineOptions;
   /// Whether to say what became of each access.
   bool remarks = false;
+  ToolkitPaths toolkit;
 };
 
 /// A public function, with the type that its source gave it.
@@ -38,9 +46,12 @@ struct EntryInfo {
 
 struct CompiledProgram {
   const TargetInfo *target = nullptr;
+  ToolkitPaths toolkit;
   std::vector<EntryInfo> entries;
   /// In the order of the `gpu.module`, by which host code numbers them.
   std::vector<runtime::KernelInfo> kernels;
+  /// The shared memory that the code of each kernel declares.
+  std::vector<uint32_t> staticSharedBytes;
   std::vector<std::string> deviceAssertions;
 
   std::unique_ptr<llvm::LLVMContext> context;
@@ -50,12 +61,32 @@ struct CompiledProgram {
   OwningOpRef<ModuleOp> host;
 };
 
+/// What one thread of a kernel uses, as the assembler reports it.
+struct KernelResources {
+  uint32_t registers = 0;
+  uint32_t spillBytes = 0;
+  /// Private memory, spills included.
+  uint32_t stackBytes = 0;
+};
+
+struct DeviceBinary {
+  std::string image;
+  llvm::StringMap<KernelResources> resources;
+};
+
 /// Compiles a copy of `source`. Errors go to the context's diagnostics.
 FailureOr<CompiledProgram> compileProgram(ModuleOp source,
                                           const CompileOptions &options);
 
 /// Returns the target's assembly text: PTX for NVIDIA.
 FailureOr<std::string> emitAssembly(const CompiledProgram &program);
+
+/// Whether the vendor's assembler, which `emitBinary` runs, is there.
+bool canEmitBinary(const CompiledProgram &program);
+
+/// Turns the result of `emitAssembly` into machine code: a cubin for NVIDIA.
+FailureOr<DeviceBinary> emitBinary(const CompiledProgram &program,
+                                   StringRef assembly);
 
 } // namespace mlir::tile
 

@@ -1,0 +1,11 @@
+set(LLVM_TARGET_DEFINITIONS Passes.td)
+mlir_tablegen(Passes.h.inc -gen-pass-decls -name NVVM)
+add_tile_tablegen_target(TileNVVMIncGen)
+
+add_tile_library(TileNVVM
+  KernelsToNVVM.cpp
+  NVVMBackend.cpp
+  Pipeline.cpp
+  Toolkit.cpp
+  LINK TileCommonPipeline TileExpandMath TileKernelsToLLVM
+  TileTargetInfo)

@@ -1,0 +1,150 @@
+//===- CodeGen.cpp - LLVM's part in compiling kernels ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Target/CodeGen.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Transforms/IPO/Internalize.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+/// The tile passes have made the decisions that -O3 spends its time on.
+static constexpr StringLiteral kKernelPasses =
+    "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,"
+    "loop-mssa(loop-rotate,licm),simplifycfg,adce),globaldce";
+
+namespace {
+
+/// Collects LLVM's errors while it lives; by default they end the process.
+class ErrorCollector {
+public:
+  explicit ErrorCollector(LLVMContext &context) : context(context) {
+    context.setDiagnosticHandlerCallBack(collect, &message);
+  }
+  ~ErrorCollector() { context.setDiagnosticHandlerCallBack(nullptr); }
+
+  Error takeError() {
+    return message.empty() ? Error::success() : createStringError(message);
+  }
+
+private:
+  static void collect(const DiagnosticInfo *diagnostic, void *first) {
+    auto &message = *static_cast<std::string *>(first);
+    if (diagnostic->getSeverity() != DS_Error || !message.empty())
+      return;
+    raw_string_ostream os(message);
+    DiagnosticPrinterRawOStream printer(os);
+    diagnostic->print(printer);
+  }
+
+  LLVMContext &context;
+  std::string message;
+};
+
+} // namespace
+
+/// There is no C library on a GPU, and a kernel named `exp` is not its `exp`.
+static TargetLibraryInfoImpl getEmptyLibraryInfo(const TargetMachine &machine) {
+  TargetLibraryInfoImpl info(machine.getTargetTriple());
+  info.disableAllFunctions();
+  return info;
+}
+
+static void runPasses(Module &module, TargetMachine &machine,
+                      StringRef pipeline) {
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  ModuleAnalysisManager modules;
+  PassBuilder builder(&machine);
+  functions.registerPass(
+      [&] { return TargetLibraryAnalysis(getEmptyLibraryInfo(machine)); });
+  builder.registerLoopAnalyses(loops);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerModuleAnalyses(modules);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+
+  ModulePassManager passes;
+  cantFail(builder.parsePassPipeline(passes, pipeline));
+  passes.run(module, modules);
+}
+
+static void forbidUnrolling(Function &function) {
+  DominatorTree dominators(function);
+  LoopInfo loops(dominators);
+  for (Loop *loop : loops.getLoopsInPreorder())
+    loop->setLoopAlreadyUnrolled();
+}
+
+static bool isUndefined(const Function &function) {
+  return function.isDeclaration() && !function.isIntrinsic() &&
+         !function.use_empty();
+}
+
+Error mlir::tile::linkLibrary(Module &module, TargetMachine &machine,
+                              StringRef path, StringRef setupPasses) {
+  auto file = errorOrToExpected(MemoryBuffer::getFile(path));
+  if (!file)
+    return file.takeError();
+  auto library =
+      getOwningLazyBitcodeModule(std::move(*file), module.getContext());
+  if (!library)
+    return library.takeError();
+  (*library)->setTargetTriple(module.getTargetTriple());
+  (*library)->setDataLayout(module.getDataLayout());
+
+  ErrorCollector errors(module.getContext());
+  Linker::linkModules(module, std::move(*library), Linker::LinkOnlyNeeded,
+                      [](Module &linked, const StringSet<> &imported) {
+                        internalizeModule(linked, [&](const GlobalValue &x) {
+                          return !imported.contains(x.getName());
+                        });
+                      });
+  if (Error error = errors.takeError())
+    return error;
+
+  runPasses(module, machine, (setupPasses + ",always-inline,globaldce").str());
+  auto undefined = find_if(module, isUndefined);
+  if (undefined != module.end())
+    return createStringError("it does not define " + undefined->getName());
+  return Error::success();
+}
+
+void mlir::tile::optimizeKernels(Module &module, TargetMachine &machine) {
+  runPasses(module, machine, kKernelPasses);
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      forbidUnrolling(function);
+}
+
+Expected<std::string> mlir::tile::generateAssembly(const Module &module,
+                                                   TargetMachine &machine) {
+  // Code generation rewrites the IR as it goes.
+  std::unique_ptr<Module> copy = CloneModule(module);
+  ErrorCollector errors(module.getContext());
+  SmallString<0> assembly;
+  raw_svector_ostream os(assembly);
+  legacy::PassManager passes;
+  passes.add(new TargetLibraryInfoWrapperPass(getEmptyLibraryInfo(machine)));
+  if (machine.addPassesToEmitFile(passes, os, nullptr,
+                                  CodeGenFileType::AssemblyFile))
+    return createStringError("the target has no assembly printer");
+  passes.run(*copy);
+  if (Error error = errors.takeError())
+    return error;
+  return assembly.str().str();
+}

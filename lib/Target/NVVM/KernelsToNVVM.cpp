@@ -1,0 +1,221 @@
+//===- KernelsToNVVM.cpp - NVIDIA's part of kernel lowering ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Conversion/ExpandMath/ExpandMath.h"
+#include "Conversion/KernelsToLLVM/KernelsToLLVM.h"
+#include "Target/NVVM/Passes.h"
+
+#include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
+#include "mlir/Conversion/LLVMCommon/Pattern.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/GPU/Transforms/Passes.h"
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/Matchers.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace mlir::tile {
+#define GEN_PASS_DEF_CONVERTKERNELSTONVVMPASS
+#include "Target/NVVM/Passes.h.inc"
+} // namespace mlir::tile
+
+using namespace mlir;
+using namespace mlir::tile;
+
+static constexpr unsigned kWarpSize = 32;
+static constexpr uint64_t kMaxParameterBytes = 4096;
+
+/// Applies `function` to a scalar, or to each element of a vector.
+static Value mapElements(OpBuilder &builder, Location loc, Value operand,
+                         function_ref<Value(Value)> function) {
+  auto type = dyn_cast<VectorType>(operand.getType());
+  if (!type)
+    return function(operand);
+  Value result = LLVM::PoisonOp::create(builder, loc, type);
+  for (int64_t i = 0; i < type.getNumElements(); ++i) {
+    Value at = LLVM::ConstantOp::create(builder, loc, builder.getI32Type(), i);
+    Value element = LLVM::ExtractElementOp::create(builder, loc, operand, at);
+    result = LLVM::InsertElementOp::create(builder, loc, result,
+                                           function(element), at);
+  }
+  return result;
+}
+
+static std::optional<NVVM::ReduxKind>
+getReduxKind(gpu::AllReduceOperation operation) {
+  switch (operation) {
+  case gpu::AllReduceOperation::ADD:
+    return NVVM::ReduxKind::ADD;
+  case gpu::AllReduceOperation::AND:
+    return NVVM::ReduxKind::AND;
+  case gpu::AllReduceOperation::OR:
+    return NVVM::ReduxKind::OR;
+  case gpu::AllReduceOperation::XOR:
+    return NVVM::ReduxKind::XOR;
+  case gpu::AllReduceOperation::MINSI:
+    return NVVM::ReduxKind::MIN;
+  case gpu::AllReduceOperation::MAXSI:
+    return NVVM::ReduxKind::MAX;
+  case gpu::AllReduceOperation::MINUI:
+    return NVVM::ReduxKind::UMIN;
+  case gpu::AllReduceOperation::MAXUI:
+    return NVVM::ReduxKind::UMAX;
+  default:
+    return std::nullopt;
+  }
+}
+
+/// A PTX identifier that is also valid in C, as an entry's name must be.
+static bool isValidKernelName(StringRef name) {
+  return !name.empty() && !llvm::isDigit(name.front()) && name != "_" &&
+         name != "WARP_SZ" && llvm::all_of(name, [](char c) {
+           return llvm::isAlnum(c) || c == '_';
+         });
+}
+
+namespace {
+
+/// Turns an f32 op with `afn` into one instruction of the special function
+/// unit. A division is one only as a reciprocal.
+template <typename OpT>
+class ApproximationLowering : public ConvertOpToLLVMPattern<OpT> {
+public:
+  ApproximationLowering(const LLVMTypeConverter &converter, StringRef intrinsic)
+      : ConvertOpToLLVMPattern<OpT>(converter, /*benefit=*/2),
+        intrinsic(intrinsic) {}
+
+  LogicalResult
+  matchAndRewrite(OpT op, typename OpT::Adaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    if (!isApproximate(op))
+      return failure();
+    if constexpr (std::is_same_v<OpT, arith::DivFOp>)
+      if (!matchPattern(adaptor.getLhs(), m_OneFloat()))
+        return failure();
+    auto call = [&](Value x) {
+      return LLVM::CallIntrinsicOp::create(rewriter, op.getLoc(), x.getType(),
+                                           rewriter.getStringAttr(intrinsic), x)
+          .getResult(0);
+    };
+    rewriter.replaceOp(op, mapElements(rewriter, op.getLoc(),
+                                       adaptor.getOperands().back(), call));
+    return success();
+  }
+
+private:
+  StringRef intrinsic;
+};
+
+/// LLVM has no NVVM intrinsic for `tanh.approx`, but selects it for its own.
+struct ApproximateTanhLowering : ConvertOpToLLVMPattern<math::TanhOp> {
+  using ConvertOpToLLVMPattern::ConvertOpToLLVMPattern;
+
+  LogicalResult
+  matchAndRewrite(math::TanhOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    if (!isApproximate(op))
+      return failure();
+    auto call = [&](Value x) {
+      return LLVM::TanhOp::create(rewriter, op.getLoc(), x,
+                                  LLVM::FastmathFlags::afn);
+    };
+    rewriter.replaceOp(
+        op, mapElements(rewriter, op.getLoc(), adaptor.getOperand(), call));
+    return success();
+  }
+};
+
+/// One `redux.sync` replaces five rounds of shuffles. Smaller clusters would
+/// run it once each, and keep their shuffles.
+struct ReduxLowering : ConvertOpToLLVMPattern<gpu::SubgroupReduceOp> {
+  using ConvertOpToLLVMPattern::ConvertOpToLLVMPattern;
+
+  LogicalResult
+  matchAndRewrite(gpu::SubgroupReduceOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    std::optional<NVVM::ReduxKind> kind = getReduxKind(op.getOp());
+    Type type = op.getType();
+    if (!kind || !type.isInteger(32) ||
+        op.getClusterSize().value_or(kWarpSize) != kWarpSize)
+      return failure();
+    Value allLanes = LLVM::ConstantOp::create(rewriter, op.getLoc(), type, -1);
+    rewriter.replaceOpWithNewOp<NVVM::ReduxOp>(op, type, adaptor.getValue(),
+                                               *kind, allLanes);
+    return success();
+  }
+};
+
+class NVVMHooks : public KernelLoweringHooks {
+public:
+  StringRef getDialectName() const override {
+    return NVVM::NVVMDialect::getDialectNamespace();
+  }
+
+  MemoryModel getMemoryModel() const override {
+    return {.globalSpace = 1,
+            .sharedSpace = 3,
+            .privateSpace = 0,
+            .maxStaticSharedBytes = int64_t{48} * 1024,
+            .deviceScope = "device"};
+  }
+
+  LogicalResult finishKernel(LLVM::LLVMFuncOp kernel,
+                             int32_t threads) const override {
+    if (!isValidKernelName(kernel.getName()))
+      return kernel.emitError("'")
+             << kernel.getName()
+             << "' cannot name a PTX kernel; use letters, digits and '_'";
+    uint64_t bytes = 0;
+    DataLayout layout;
+    for (Type type : kernel.getArgumentTypes()) {
+      uint64_t size = layout.getTypeSize(type);
+      bytes = llvm::alignTo(bytes, size) + size;
+    }
+    if (bytes > kMaxParameterBytes)
+      return kernel.emitError("the values that this launch uses take ")
+             << bytes << " bytes; the limit is " << kMaxParameterBytes;
+
+    Builder builder(kernel);
+    kernel->setAttr(NVVM::NVVMDialect::getKernelFuncAttrName(),
+                    builder.getUnitAttr());
+    kernel->setAttr(NVVM::NVVMDialect::getReqntidAttrName(),
+                    builder.getDenseI32ArrayAttr({threads}));
+    return success();
+  }
+
+  void populatePatterns(const LLVMTypeConverter &converter,
+                        RewritePatternSet &patterns) const override {
+    // These would also call libdevice for ops that are instructions.
+    populateGpuToNVVMConversionPatterns(converter, patterns, /*benefit=*/0);
+    // Their additions carry no `contract`, so all lanes get the same bits.
+    populateGpuLowerSubgroupReduceToShufflePatterns(patterns, kWarpSize);
+    populateGpuLowerClusteredSubgroupReduceToShufflePatterns(patterns,
+                                                             kWarpSize);
+    patterns.add<ReduxLowering>(converter, /*benefit=*/2);
+
+    auto add = [&]<typename OpT>(OpT, StringRef intrinsic) {
+      patterns.add<ApproximationLowering<OpT>>(converter, intrinsic);
+    };
+    add(arith::DivFOp(), "llvm.nvvm.rcp.approx.ftz.f");
+    add(math::CosOp(), "llvm.nvvm.cos.approx.ftz.f");
+    add(math::Exp2Op(), "llvm.nvvm.ex2.approx.ftz.f32");
+    add(math::Log2Op(), "llvm.nvvm.lg2.approx.ftz.f");
+    add(math::RsqrtOp(), "llvm.nvvm.rsqrt.approx.ftz.f");
+    add(math::SinOp(), "llvm.nvvm.sin.approx.ftz.f");
+    add(math::SqrtOp(), "llvm.nvvm.sqrt.approx.ftz.f");
+    patterns.add<ApproximateTanhLowering>(converter, /*benefit=*/2);
+  }
+};
+
+struct ConvertKernelsToNVVMPass
+    : tile::impl::ConvertKernelsToNVVMPassBase<ConvertKernelsToNVVMPass> {
+  void runOnOperation() override {
+    if (failed(convertKernelsToLLVM(getOperation(), NVVMHooks())))
+      signalPassFailure();
+  }
+};
+
+} // namespace

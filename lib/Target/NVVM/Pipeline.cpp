@@ -1,0 +1,28 @@
+//===- Pipeline.cpp - The pipeline for NVIDIA -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Conversion/ExpandMath/ExpandMath.h"
+#include "Target/NVVM/Passes.h"
+
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+
+using namespace mlir;
+
+void tile::buildTileToNVVMPipeline(OpPassManager &pm,
+                                   const CommonPipelineOptions &options) {
+  buildTileToGPUPipeline(pm, options);
+  OpPassManager &kernels = pm.nest<gpu::GPUModuleOp>();
+  kernels.addPass(createExpandMathPass());
+  kernels.addPass(createConvertKernelsToNVVMPass());
+}
+
+void tile::registerTileToNVVMPipeline() {
+  registerExpandMathPasses();
+  registerNVVMPasses();
+  PassPipelineRegistration<CommonPipelineOptions>(
+      "tile-to-nvvm", "Lower tile IR to kernels for NVIDIA GPUs",
+      buildTileToNVVMPipeline);
+}

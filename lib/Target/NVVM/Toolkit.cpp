@@ -1,0 +1,129 @@
+//===- Toolkit.cpp - What we use of NVIDIA's toolkit ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Target/NVVM/Toolkit.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+using namespace mlir::tile;
+
+/// Where NVIDIA's installer and Linux distributions put the toolkit.
+static constexpr StringLiteral kToolkitRoots[] = {"/usr/local/cuda",
+                                                  "/opt/cuda", "/usr/lib/cuda"};
+
+Expected<std::string> mlir::tile::findPtxas(const ToolkitPaths &paths) {
+  if (!paths.ptxas.empty()) {
+    if (!sys::fs::can_execute(paths.ptxas))
+      return createStringError("ptxas '" + paths.ptxas +
+                               "' is not an executable file");
+    return paths.ptxas;
+  }
+  if (ErrorOr<std::string> onPath = sys::findProgramByName("ptxas"))
+    return *onPath;
+  for (StringRef root : kToolkitRoots)
+    if (sys::fs::can_execute(root + "/bin/ptxas"))
+      return (root + "/bin/ptxas").str();
+  return createStringError(
+      "machine code needs ptxas from the CUDA toolkit, which was not found; "
+      "put it on PATH or name it with --ptxas");
+}
+
+Expected<std::string> mlir::tile::findLibdevice(const ToolkitPaths &paths) {
+  if (!paths.libdevice.empty())
+    return paths.libdevice;
+
+  SmallVector<StringRef> roots;
+  SmallString<128> ptxas;
+  if (std::optional<std::string> found = expectedToOptional(findPtxas(paths)))
+    if (!sys::fs::real_path(*found, ptxas))
+      roots.push_back(sys::path::parent_path(sys::path::parent_path(ptxas)));
+  append_range(roots, kToolkitRoots);
+  for (StringRef root : roots) {
+    std::string path = (root + "/nvvm/libdevice/libdevice.10.bc").str();
+    if (sys::fs::exists(path))
+      return path;
+  }
+  return createStringError(
+      "libdevice from the CUDA toolkit, which was not found; put the toolkit's "
+      "ptxas on PATH or name libdevice.10.bc with --libdevice");
+}
+
+/// Reads the log of `ptxas -v`, in which the lines about a function follow one
+/// that names it.
+static StringMap<KernelResources> parseResources(StringRef log) {
+  Regex heading("Function properties for ([^ ]+)");
+  Regex frame("([0-9]+) bytes stack frame, ([0-9]+) bytes spill stores");
+  Regex registers("Used ([0-9]+) registers");
+
+  StringMap<KernelResources> resources;
+  StringRef function;
+  SmallVector<StringRef> groups;
+  for (StringRef line : split(log, '\n')) {
+    if (heading.match(line, &groups)) {
+      function = groups[1];
+    } else if (frame.match(line, &groups)) {
+      to_integer(groups[1], resources[function].stackBytes);
+      to_integer(groups[2], resources[function].spillBytes);
+    } else if (registers.match(line, &groups)) {
+      to_integer(groups[1], resources[function].registers);
+    }
+  }
+  return resources;
+}
+
+static Expected<std::string> readFile(const Twine &path) {
+  auto file = MemoryBuffer::getFile(path);
+  if (!file)
+    return createFileError(path, file.getError());
+  return (*file)->getBuffer().str();
+}
+
+Expected<DeviceBinary> mlir::tile::runPtxas(StringRef ptxas, StringRef chip,
+                                            StringRef ptx) {
+  SmallString<128> directory;
+  if (std::error_code error =
+          sys::fs::createUniqueDirectory("tile-ptxas", directory))
+    return createStringError("cannot create a temporary directory: " +
+                             error.message());
+  scope_exit cleanUp([&] { (void)sys::fs::remove_directories(directory); });
+  std::string input = (directory + "/kernels.ptx").str();
+  std::string output = (directory + "/kernels.cubin").str();
+  std::string logPath = (directory + "/log").str();
+
+  if (Error error = writeToOutput(input, [&](raw_ostream &os) {
+        os << ptx;
+        return Error::success();
+      }))
+    return error;
+
+  std::string failure;
+  int status = sys::ExecuteAndWait(
+      ptxas, {ptxas, "-v", "--gpu-name", chip, input, "-o", output},
+      /*Env=*/std::nullopt,
+      {StringRef(), StringRef(logPath), StringRef(logPath)},
+      /*SecondsToWait=*/0, /*MemoryLimit=*/0, &failure);
+  if (status < 0)
+    return createStringError("cannot run '" + ptxas + "': " + failure);
+  Expected<std::string> log = readFile(logPath);
+  if (!log)
+    return log.takeError();
+  if (status != 0)
+    return createStringError("'" + ptxas + "' failed with status " +
+                             Twine(status) + "\n" + StringRef(*log).rtrim());
+
+  Expected<std::string> cubin = readFile(output);
+  if (!cubin)
+    return createStringError(
+        "'" + ptxas + "' wrote no cubin: " + toString(cubin.takeError()));
+  return DeviceBinary{std::move(*cubin), parseResources(*log)};
+}

@@ -1,0 +1,140 @@
+//===- tile-compile.cpp - Compiles tile programs --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Support/OutputFiles.h"
+#include "Support/Source.h"
+#include "Target/Compiler.h"
+#include "Target/Report.h"
+#include "tile/InitAll.h"
+
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+namespace cl = llvm::cl;
+
+namespace {
+
+enum class OutputKind { LLVM, PTX, Cubin };
+
+struct Flags {
+  cl::OptionCategory category{"Options"};
+  cl::opt<std::string> input{cl::Positional, cl::Required, cl::desc("FILE"),
+                             cl::cat(category)};
+  cl::opt<std::string> target{"target", cl::Required, cl::value_desc("chip"),
+                              cl::desc("The chip, such as sm_90"),
+                              cl::cat(category)};
+  cl::opt<OutputKind> emit{
+      "emit", cl::desc("What to write"), cl::init(OutputKind::PTX),
+      cl::values(
+          clEnumValN(OutputKind::LLVM, "llvm", "The kernels' LLVM IR"),
+          clEnumValN(OutputKind::PTX, "ptx", "PTX (the default)"),
+          clEnumValN(OutputKind::Cubin, "cubin", "Machine code; needs ptxas")),
+      cl::cat(category)};
+  cl::opt<std::string> output{
+      "o", cl::init("-"), cl::value_desc("file"),
+      cl::desc("The output; standard output by default"), cl::cat(category)};
+  cl::opt<std::string> entry{"entry", cl::value_desc("name"),
+                             cl::desc("Compile only this entry"),
+                             cl::cat(category)};
+  cl::opt<bool> remarks{"remarks", cl::desc("Say what became of each access"),
+                        cl::cat(category)};
+  cl::opt<bool> report{
+      "report",
+      cl::desc(
+          "Print each kernel's threads, registers, shared memory and spills"),
+      cl::cat(category)};
+  cl::opt<std::string> pipelineOptions{
+      "pipeline-options", cl::value_desc("options"),
+      cl::desc("Options of the target's pipeline, such as 'unroll=false'"),
+      cl::cat(category)};
+  cl::opt<std::string> ptxas{"ptxas", cl::value_desc("file"),
+                             cl::desc("NVIDIA's assembler"), cl::cat(category)};
+  cl::opt<std::string> libdevice{"libdevice", cl::value_desc("file"),
+                                 cl::desc("NVIDIA's math library"),
+                                 cl::cat(category)};
+};
+
+} // namespace
+
+static LogicalResult check(llvm::Error error) {
+  if (!error)
+    return success();
+  llvm::WithColor::error() << toString(std::move(error)) << '\n';
+  return failure();
+}
+
+static LogicalResult writeOutputs(const CompiledProgram &program,
+                                  const Flags &flags) {
+  bool assemble = flags.emit == OutputKind::Cubin ||
+                  (flags.report && canEmitBinary(program));
+  FailureOr<std::string> assembly = std::string();
+  if (assemble || flags.emit == OutputKind::PTX)
+    assembly = emitAssembly(program);
+  if (failed(assembly))
+    return failure();
+  FailureOr<DeviceBinary> binary = DeviceBinary();
+  if (assemble)
+    binary = emitBinary(program, *assembly);
+  if (failed(binary))
+    return failure();
+
+  auto write = [&](raw_ostream &os) {
+    switch (flags.emit) {
+    case OutputKind::LLVM:
+      os << *program.device;
+      break;
+    case OutputKind::PTX:
+      os << *assembly;
+      break;
+    case OutputKind::Cubin:
+      os << binary->image;
+      break;
+    }
+  };
+  OutputFiles files;
+  if (failed(check(files.add(flags.output, write))) ||
+      failed(check(files.commit())))
+    return failure();
+
+  if (flags.report)
+    printKernelReport(program, assemble ? &*binary : nullptr,
+                      flags.output == "-" ? llvm::errs() : llvm::outs());
+  return success();
+}
+
+static LogicalResult compile(const Flags &flags) {
+  if (llvm::sys::fs::equivalent(flags.input, flags.output) &&
+      llvm::sys::fs::is_regular_file(flags.input))
+    return check(llvm::createStringError("the output '" + flags.output +
+                                         "' would replace the input"));
+  DialectRegistry registry;
+  registerTileDialects(registry);
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  SourceLoader loader(context);
+  OwningOpRef<ModuleOp> source = loader.load(flags.input);
+  if (!source)
+    return failure();
+
+  FailureOr<CompiledProgram> program =
+      compileProgram(*source, {.chip = flags.target,
+                               .entry = flags.entry,
+                               .pipelineOptions = flags.pipelineOptions,
+                               .remarks = flags.remarks,
+                               .toolkit = {flags.ptxas, flags.libdevice}});
+  return failed(program) ? failure() : writeOutputs(*program, flags);
+}
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  Flags flags;
+  cl::HideUnrelatedOptions(flags.category);
+  cl::ParseCommandLineOptions(argc, argv, "Tile compiler\n");
+  return failed(compile(flags));
+}
