@@ -1,0 +1,1 @@
+add_tile_tool(tile-run tile-run.cpp LINK TileRunner)

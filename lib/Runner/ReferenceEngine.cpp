@@ -1,0 +1,38 @@
+//===- ReferenceEngine.cpp - Runs an entry in the interpreter -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Emulator/Reference/Reference.h"
+#include "Runner/Engines.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+static reference::Datum toDatum(const Argument &argument, Type type) {
+  const auto *array = std::get_if<ArrayArgument>(&argument);
+  if (!array)
+    return reference::Elements{std::get<uint64_t>(argument)};
+  int64_t offset = cast<MemRefType>(type).getStridesAndOffset().second;
+  return reference::MemRef{.data = array->getData(),
+                           .sizes = llvm::to_vector<4>(array->shape),
+                           .strides = llvm::to_vector<4>(array->strides),
+                           .offset =
+                               ShapedType::isDynamic(offset) ? 0 : offset};
+}
+
+FailureOr<llvm::json::Value>
+tile::runOnReference(func::FuncOp entry, ArrayRef<Argument> arguments) {
+  SmallVector<reference::Datum, 0> data;
+  for (auto [argument, type] :
+       llvm::zip_equal(arguments, entry.getArgumentTypes()))
+    data.push_back(toDatum(argument, type));
+  llvm::Expected<reference::Statistics> statistics =
+      reference::interpret(entry, data);
+  if (!statistics)
+    return emitError(UnknownLoc::get(entry.getContext()))
+           << llvm::toString(statistics.takeError());
+  return llvm::json::Value(
+      llvm::json::Object{{"launches", statistics->launches}});
+}

@@ -1,0 +1,130 @@
+//===- Runner.cpp - What tile-run does ------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Runner/Runner.h"
+
+#include "Runner/Engines.h"
+#include "Support/OutputFiles.h"
+#include "Support/Source.h"
+#include "Target/TargetInfo.h"
+#include "tile/InitAll.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+namespace fs = llvm::sys::fs;
+
+static constexpr StringLiteral kReferenceTarget = "reference";
+
+static LogicalResult checkTarget(StringRef name, Location loc) {
+  SmallVector<StringRef> known{kReferenceTarget};
+  for (const TargetInfo &target : getTargets())
+    known.push_back(target.chip);
+  if (llvm::is_contained(known, name))
+    return success();
+  return emitError(loc) << (name.empty() ? "choose a --target"
+                                         : "unknown target '" + name + "'")
+                        << "; expected one of " << llvm::join(known, ", ");
+}
+
+namespace {
+struct ArrayOutput {
+  std::string path;
+  const ArrayArgument *array;
+};
+} // namespace
+
+static SmallVector<ArrayOutput> getArrayOutputs(ArrayRef<Argument> arguments,
+                                                StringRef directory) {
+  SmallVector<ArrayOutput> outputs;
+  for (auto [number, argument] : llvm::enumerate(arguments)) {
+    const auto *array = std::get_if<ArrayArgument>(&argument);
+    if (!array || directory.empty())
+      continue;
+    SmallString<128> path(directory);
+    llvm::sys::path::append(path, "arg" + Twine(number) + ".npy");
+    outputs.push_back({path.str().str(), array});
+  }
+  return outputs;
+}
+
+static LogicalResult checkSparesInputs(ArrayRef<Argument> arguments,
+                                       const RunOptions &options,
+                                       Location loc) {
+  SmallVector<StringRef> inputs{options.file};
+  for (const Argument &argument : arguments)
+    if (const auto *array = std::get_if<ArrayArgument>(&argument))
+      inputs.push_back(array->buffer->path);
+  SmallVector<std::string> outputs{options.statisticsFile};
+  for (ArrayOutput &output :
+       getArrayOutputs(arguments, options.outputDirectory))
+    outputs.push_back(std::move(output.path));
+
+  for (StringRef output : outputs)
+    for (StringRef input : inputs)
+      if (fs::is_regular_file(output) && fs::equivalent(output, input))
+        return emitError(loc) << "the output '" << output
+                              << "' would replace the input '" << input << "'";
+  return success();
+}
+
+static llvm::Error writeOutputs(ArrayRef<Argument> arguments,
+                                const llvm::json::Value &statistics,
+                                const RunOptions &options) {
+  StringRef directory = options.outputDirectory;
+  if (!directory.empty())
+    if (std::error_code cause = fs::create_directories(directory))
+      return llvm::createStringError("cannot create '" + directory +
+                                     "': " + cause.message());
+  OutputFiles files;
+  for (const ArrayOutput &output : getArrayOutputs(arguments, directory))
+    if (llvm::Error error = files.add(
+            output.path, [&](raw_ostream &os) { output.array->write(os); }))
+      return error;
+  if (!options.statisticsFile.empty())
+    if (llvm::Error error =
+            files.add(options.statisticsFile, [&](raw_ostream &os) {
+              os << llvm::formatv("{0:2}\n", statistics);
+            }))
+      return error;
+  return files.commit();
+}
+
+LogicalResult tile::runProgram(const RunOptions &options) {
+  DialectRegistry registry;
+  registerTileDialects(registry);
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  SourceLoader loader(context);
+  Location nowhere = UnknownLoc::get(&context);
+  if (failed(checkTarget(options.target, nowhere)))
+    return failure();
+
+  OwningOpRef<ModuleOp> module = loader.load(options.file);
+  if (!module)
+    return failure();
+  func::FuncOp entry = options.entry.empty()
+                           ? getDefaultEntry(*module, options.file)
+                           : lookupEntry(*module, options.entry);
+  if (!entry)
+    return failure();
+  FailureOr<std::vector<Argument>> arguments =
+      readArguments(entry, options.arguments);
+  if (failed(arguments) ||
+      failed(checkSparesInputs(*arguments, options, nowhere)))
+    return failure();
+
+  if (options.target != kReferenceTarget)
+    return emitError(nowhere) << "only the reference target can run yet";
+  FailureOr<llvm::json::Value> statistics = runOnReference(entry, *arguments);
+  if (failed(statistics))
+    return failure();
+  if (llvm::Error error = writeOutputs(*arguments, *statistics, options))
+    return emitError(nowhere) << llvm::toString(std::move(error));
+  return success();
+}
