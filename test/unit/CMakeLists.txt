@@ -1,4 +1,5 @@
 add_subdirectory(Analysis)
+add_subdirectory(Conversion)
 add_subdirectory(Emulator)
 add_subdirectory(Runtime)
 add_subdirectory(Support)

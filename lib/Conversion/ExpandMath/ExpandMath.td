@@ -23,7 +23,8 @@ def ExpandMathPass : Pass<"tile-expand-math", "::mlir::gpu::GPUModuleOp"> {
     with `arcp` or `afn` a multiplication.
 
     Ops that are neither instructions nor in vendors' libraries, such as
-    `math.ipowi`, are expanded too. The rest is left to the target.
+    `math.ipowi` and `arith.truncf` with a rounding mode, are expanded too. The
+    rest is left to the target.
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::math::MathDialect",

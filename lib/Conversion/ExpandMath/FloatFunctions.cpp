@@ -74,9 +74,9 @@ Value tile::buildExp(ElementwiseBuilder &b, Value x) {
 }
 
 Value tile::buildExp2(ElementwiseBuilder &b, Value x) {
-  Value underflows = b.less(x, b.f32(-126));
-  Value raised = b.select(underflows, b.add(x, b.f32(64)), x);
-  return scaleIf(b, underflows, b.native<math::Exp2Op>(raised), 0x1p-64f);
+  Value tiny = b.less(x, b.f32(-64));
+  Value raised = b.select(tiny, b.add(x, b.f32(64)), x);
+  return scaleIf(b, tiny, b.native<math::Exp2Op>(raised), 0x1p-64f);
 }
 
 /// Splits x into 2^e * m with m in [2/3, 4/3), and lets `combine` finish from e

@@ -1,0 +1,1 @@
+add_tile_unittest(ExpandMath ExpandMathTest.cpp LINK TileExpandMath)
