@@ -6,6 +6,7 @@
 
 #include "tile/InitAll.h"
 
+#include "Conversion/HostToLLVM/Passes.h"
 #include "Target/NVVM/Passes.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
@@ -29,4 +30,7 @@ void tile::registerTileDialects(DialectRegistry &registry) {
   func::registerInlinerExtension(registry);
 }
 
-void tile::registerTilePassesAndPipelines() { registerTileToNVVMPipeline(); }
+void tile::registerTilePassesAndPipelines() {
+  registerHostToLLVMPasses();
+  registerTileToNVVMPipeline();
+}

@@ -36,6 +36,13 @@ struct [[nodiscard]] Status {
   bool failed() const { return code != StatusCode::Ok; }
 };
 
+#define TILE_RETURN_IF_FAILED(expression)                                      \
+  do {                                                                         \
+    if (::mlir::tile::runtime::Status failure = (expression);                  \
+        failure.failed())                                                      \
+      return failure;                                                          \
+  } while (false)
+
 /// The driver's own stream handle; null is the default stream.
 using Stream = void *;
 using DeviceAddress = uint64_t;

@@ -7,4 +7,5 @@ add_tile_library(TileCodeGen CodeGen.cpp)
 add_tile_library(TileCompiler Compiler.cpp Report.cpp
   LINK TileCodeGen TileNVVM TileSupport TileTargetInfo)
 
+add_subdirectory(Host)
 add_subdirectory(NVVM)

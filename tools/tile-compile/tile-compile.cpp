@@ -7,6 +7,7 @@
 #include "Support/OutputFiles.h"
 #include "Support/Source.h"
 #include "Target/Compiler.h"
+#include "Target/Host/SharedLibrary.h"
 #include "Target/Report.h"
 #include "tile/InitAll.h"
 
@@ -21,7 +22,7 @@ namespace cl = llvm::cl;
 
 namespace {
 
-enum class OutputKind { LLVM, PTX, Cubin };
+enum class OutputKind { LLVM, PTX, Cubin, Library };
 
 struct Flags {
   cl::OptionCategory category{"Options"};
@@ -35,7 +36,9 @@ struct Flags {
       cl::values(
           clEnumValN(OutputKind::LLVM, "llvm", "The kernels' LLVM IR"),
           clEnumValN(OutputKind::PTX, "ptx", "PTX (the default)"),
-          clEnumValN(OutputKind::Cubin, "cubin", "Machine code; needs ptxas")),
+          clEnumValN(OutputKind::Cubin, "cubin", "Machine code; needs ptxas"),
+          clEnumValN(OutputKind::Library, "library",
+                     "A C library, with its header beside it")),
       cl::cat(category)};
   cl::opt<std::string> output{
       "o", cl::init("-"), cl::value_desc("file"),
@@ -70,12 +73,33 @@ static LogicalResult check(llvm::Error error) {
   return failure();
 }
 
+static LogicalResult addOutputs(const CompiledProgram &program,
+                                const Flags &flags, StringRef assembly,
+                                StringRef binary, OutputFiles &files) {
+  auto add = [&](const auto &contents) {
+    return check(
+        files.add(flags.output, [&](raw_ostream &os) { os << contents; }));
+  };
+  switch (flags.emit) {
+  case OutputKind::LLVM:
+    return add(*program.device);
+  case OutputKind::PTX:
+    return add(assembly);
+  case OutputKind::Cubin:
+    return add(binary);
+  case OutputKind::Library:
+    return addSharedLibrary(program, assembly, binary, flags.output, files);
+  }
+  llvm_unreachable("unknown kind of output");
+}
+
 static LogicalResult writeOutputs(const CompiledProgram &program,
                                   const Flags &flags) {
+  bool wantsBinary = flags.report || flags.emit == OutputKind::Library;
   bool assemble = flags.emit == OutputKind::Cubin ||
-                  (flags.report && canEmitBinary(program));
+                  (wantsBinary && canEmitBinary(program));
   FailureOr<std::string> assembly = std::string();
-  if (assemble || flags.emit == OutputKind::PTX)
+  if (assemble || flags.emit != OutputKind::LLVM)
     assembly = emitAssembly(program);
   if (failed(assembly))
     return failure();
@@ -85,21 +109,8 @@ static LogicalResult writeOutputs(const CompiledProgram &program,
   if (failed(binary))
     return failure();
 
-  auto write = [&](raw_ostream &os) {
-    switch (flags.emit) {
-    case OutputKind::LLVM:
-      os << *program.device;
-      break;
-    case OutputKind::PTX:
-      os << *assembly;
-      break;
-    case OutputKind::Cubin:
-      os << binary->image;
-      break;
-    }
-  };
   OutputFiles files;
-  if (failed(check(files.add(flags.output, write))) ||
+  if (failed(addOutputs(program, flags, *assembly, binary->image, files)) ||
       failed(check(files.commit())))
     return failure();
 

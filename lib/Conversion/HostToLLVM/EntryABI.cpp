@@ -28,3 +28,7 @@ SmallVector<EntryParameter> tile::getEntryParameters(FunctionType entryType) {
   }
   return parameters;
 }
+
+std::string tile::getHostFunctionName(StringRef entry) {
+  return ("tile__host_" + entry).str();
+}

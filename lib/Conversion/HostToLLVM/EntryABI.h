@@ -27,6 +27,9 @@ struct EntryParameter {
 /// none for the identity layout. Offsets are never passed.
 SmallVector<EntryParameter> getEntryParameters(FunctionType entryType);
 
+/// The symbol of the `runtime::HostFunction` that `entry` becomes.
+std::string getHostFunctionName(StringRef entry);
+
 } // namespace mlir::tile
 
 #endif // TILE_LIB_CONVERSION_HOSTTOLLVM_ENTRYABI_H

@@ -1,0 +1,35 @@
+//===- Lowering.h - The steps of host lowering ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_CONVERSION_HOSTTOLLVM_LOWERING_H
+#define TILE_LIB_CONVERSION_HOSTTOLLVM_LOWERING_H
+
+#include "Conversion/HostToLLVM/RuntimeCalls.h"
+
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+namespace mlir::tile {
+
+/// Gives `entry` the name and signature of a `runtime::HostFunction`, and a
+/// prologue that checks its parameters and rebuilds its arguments from them.
+LogicalResult lowerEntrySignature(func::FuncOp entry,
+                                  const LLVMTypeConverter &converter,
+                                  RuntimeCalls &runtime);
+
+/// Lowers launches, allocations, assertions and the status record.
+void populateRuntimePatterns(const LLVMTypeConverter &converter,
+                             RuntimeCalls &runtime,
+                             const llvm::StringMap<unsigned> &kernelNumbers,
+                             RewritePatternSet &patterns);
+
+/// Rewrites the LLVM-dialect ops in `root` that could trap, give poison or
+/// round twice.
+void makeArithmeticTotal(Operation *root);
+
+} // namespace mlir::tile
+
+#endif // TILE_LIB_CONVERSION_HOSTTOLLVM_LOWERING_H

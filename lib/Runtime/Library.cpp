@@ -1,0 +1,130 @@
+//===- Library.cpp - The runtime's half of a C library --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Runtime/Library.h"
+
+#include "Runtime/BFloat16.h"
+#include "Runtime/CudaDevice.h"
+
+#include <atomic>
+#include <mutex>
+#include <span>
+
+namespace mlir::tile::runtime {
+
+namespace {
+/// The library, as loaded in one CUDA context. It is never unloaded: a captured
+/// graph may still use its kernels, and at exit the driver may be gone.
+struct Instance {
+  uint64_t contextId = 0;
+  std::unique_ptr<Device> device;
+  std::unique_ptr<Program> program;
+  const Instance *next = nullptr;
+};
+} // namespace
+
+// Each library has its own copy of these. The list only grows, so that calls
+// read it without a lock.
+static std::atomic<const Instance *> instances;
+static std::mutex loading;
+static thread_local std::string lastMessage;
+
+template <typename T>
+static std::span<const T> asSpan(LibraryContents::Array<T> array) {
+  return {array.data, array.size};
+}
+
+static std::string_view asString(LibraryContents::Bytes bytes) {
+  return {bytes.data, bytes.size};
+}
+
+static const Program *findProgram(uint64_t contextId) {
+  for (const Instance *instance = instances.load(std::memory_order_acquire);
+       instance; instance = instance->next)
+    if (instance->contextId == contextId)
+      return instance->program.get();
+  return nullptr;
+}
+
+static Status load(Instance &instance, Stream stream) {
+  TILE_RETURN_IF_FAILED(
+      openCudaDevice(asString(tile__contents.chip), instance.device));
+  std::vector<KernelInfo> kernels;
+  for (const LibraryContents::Kernel &kernel : asSpan(tile__contents.kernels))
+    kernels.push_back({std::string(asString(kernel.name)),
+                       static_cast<uint32_t>(kernel.threads),
+                       static_cast<uint32_t>(kernel.dynamicSharedBytes)});
+  std::vector<std::string> assertions;
+  for (LibraryContents::Bytes message : asSpan(tile__contents.assertions))
+    assertions.emplace_back(asString(message));
+
+  Status status;
+  for (LibraryContents::Bytes image : asSpan(tile__contents.images)) {
+    status = Program::load(*instance.device, asString(image), kernels,
+                           assertions, stream, instance.program);
+    if (!status.failed())
+      break;
+  }
+  return status;
+}
+
+/// Finds the program of the caller's context, or loads it.
+static Status getProgram(Stream stream, const Program *&program) {
+  uint64_t contextId = 0;
+  TILE_RETURN_IF_FAILED(getCudaContextId(contextId));
+  program = findProgram(contextId);
+  if (program)
+    return {};
+
+  TILE_RETURN_IF_FAILED(refuseCudaCapture(
+      stream, "load the library, whose init function has not been called,"));
+  std::scoped_lock lock(loading);
+  program = findProgram(contextId);
+  if (program)
+    return {};
+  auto instance = std::make_unique<Instance>();
+  instance->contextId = contextId;
+  instance->next = instances.load(std::memory_order_relaxed);
+  TILE_RETURN_IF_FAILED(load(*instance, stream));
+  program = instance->program.get();
+  instances.store(instance.release(), std::memory_order_release);
+  return {};
+}
+
+static StatusCode report(Status &&status) {
+  if (status.failed())
+    lastMessage = std::move(status.message);
+  return status.code;
+}
+
+StatusCode tile__init() {
+  const Program *program = nullptr;
+  return report(getProgram(nullptr, program));
+}
+
+StatusCode tile__call(HostFunction function, const uint64_t *parameters,
+                      Stream stream) {
+  const Program *program = nullptr;
+  if (Status status = getProgram(stream, program); status.failed())
+    return report(callUnloadedEntry(function, parameters, std::move(status)));
+  return report(callEntry(function, parameters, *program, stream));
+}
+
+StatusCode tile__check_status(Stream stream) {
+  const Program *program = nullptr;
+  if (Status status = getProgram(stream, program); status.failed())
+    return report(std::move(status));
+  return report(program->checkStatus(stream));
+}
+
+const char *tile__get_message() { return lastMessage.c_str(); }
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" __bf16 __truncsfbf2(float value) { return roundToBFloat16(value); }
+extern "C" __bf16 __truncdfbf2(double value) { return roundToBFloat16(value); }
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+} // namespace mlir::tile::runtime

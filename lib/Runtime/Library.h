@@ -1,0 +1,54 @@
+//===- Library.h - The runtime's half of a C library ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_RUNTIME_LIBRARY_H
+#define TILE_LIB_RUNTIME_LIBRARY_H
+
+#include "Runtime/Call.h"
+
+namespace mlir::tile::runtime {
+
+/// What the compiler puts in a library. Every field is a pointer or a word, so
+/// that the compiler can lay it out as a list of them.
+struct LibraryContents {
+  template <typename T>
+  struct Array {
+    const T *data;
+    uint64_t size;
+  };
+  using Bytes = Array<char>;
+  struct Kernel {
+    Bytes name;
+    uint64_t threads;
+    uint64_t dynamicSharedBytes;
+  };
+
+  Bytes chip;
+  /// The same kernels in several forms. The first that loads is used.
+  Array<Bytes> images;
+  Array<Kernel> kernels;
+  Array<Bytes> assertions;
+};
+
+// The functions that a library exports forward to these.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" {
+
+/// Defined by the compiler.
+extern const LibraryContents tile__contents;
+
+StatusCode tile__init();
+StatusCode tile__call(HostFunction function, const uint64_t *parameters,
+                      Stream stream);
+StatusCode tile__check_status(Stream stream);
+const char *tile__get_message();
+
+} // extern "C"
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+} // namespace mlir::tile::runtime
+
+#endif // TILE_LIB_RUNTIME_LIBRARY_H

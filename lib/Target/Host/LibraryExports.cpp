@@ -1,0 +1,158 @@
+//===- LibraryExports.cpp - A library's functions and data ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Target/Host/LibraryExports.h"
+
+#include "llvm/IR/IRBuilder.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+namespace {
+
+class ExportBuilder {
+public:
+  explicit ExportBuilder(llvm::Module &module)
+      : module(module), builder(module.getContext()) {}
+
+  void defineContents(const CompiledProgram &program,
+                      ArrayRef<StringRef> images);
+  void defineOwnFunctions(const LibraryNames &names);
+  void defineEntry(const EntryInfo &entry);
+
+private:
+  /// These return the parts of a `runtime::LibraryContents`.
+  llvm::Constant *getArray(llvm::Constant *data, uint64_t size);
+  llvm::Constant *getBytes(StringRef bytes);
+  template <typename Range, typename GetElement>
+  llvm::Constant *getArrayOf(const Range &range, GetElement getElement);
+
+  llvm::Type *getType(CType type);
+  llvm::Function *beginFunction(StringRef name, llvm::Type *result,
+                                ArrayRef<llvm::Type *> parameters);
+  void returnCall(StringRef callee, ArrayRef<llvm::Value *> arguments);
+
+  llvm::Module &module;
+  llvm::IRBuilder<> builder;
+};
+
+} // namespace
+
+llvm::Constant *ExportBuilder::getArray(llvm::Constant *data, uint64_t size) {
+  auto *global =
+      new llvm::GlobalVariable(module, data->getType(), /*isConstant=*/true,
+                               llvm::GlobalValue::PrivateLinkage, data);
+  return llvm::ConstantStruct::getAnon({global, builder.getInt64(size)});
+}
+
+llvm::Constant *ExportBuilder::getBytes(StringRef bytes) {
+  return getArray(
+      llvm::ConstantDataArray::getString(module.getContext(), bytes),
+      bytes.size());
+}
+
+template <typename Range, typename GetElement>
+llvm::Constant *ExportBuilder::getArrayOf(const Range &range,
+                                          GetElement getElement) {
+  SmallVector<llvm::Constant *> elements;
+  for (const auto &element : range)
+    elements.push_back(getElement(element));
+  return getArray(llvm::ConstantStruct::getAnon(module.getContext(), elements),
+                  elements.size());
+}
+
+void ExportBuilder::defineContents(const CompiledProgram &program,
+                                   ArrayRef<StringRef> images) {
+  auto bytes = [&](StringRef text) { return getBytes(text); };
+  auto kernel = [&](const runtime::KernelInfo &info) {
+    return llvm::ConstantStruct::getAnon(
+        {getBytes(info.name), builder.getInt64(info.threads),
+         builder.getInt64(info.dynamicSharedBytes)});
+  };
+  llvm::Constant *contents = llvm::ConstantStruct::getAnon(
+      {getBytes(program.target->chip), getArrayOf(images, bytes),
+       getArrayOf(program.kernels, kernel),
+       getArrayOf(program.deviceAssertions, bytes)});
+  new llvm::GlobalVariable(module, contents->getType(), /*isConstant=*/true,
+                           llvm::GlobalValue::ExternalLinkage, contents,
+                           "tile__contents");
+}
+
+llvm::Type *ExportBuilder::getType(CType type) {
+  if (type.kind == CType::Kind::Pointer)
+    return builder.getPtrTy();
+  if (type.kind == CType::Kind::Integer)
+    return builder.getIntNTy(type.bits);
+  return type.bits == 32 ? builder.getFloatTy() : builder.getDoubleTy();
+}
+
+llvm::Function *
+ExportBuilder::beginFunction(StringRef name, llvm::Type *result,
+                             ArrayRef<llvm::Type *> parameters) {
+  auto *function = llvm::Function::Create(
+      llvm::FunctionType::get(result, parameters, /*isVarArg=*/false),
+      llvm::GlobalValue::ExternalLinkage, name, module);
+  builder.SetInsertPoint(
+      llvm::BasicBlock::Create(module.getContext(), "", function));
+  return function;
+}
+
+void ExportBuilder::returnCall(StringRef callee,
+                               ArrayRef<llvm::Value *> arguments) {
+  auto *type = llvm::FunctionType::get(
+      builder.getCurrentFunctionReturnType(),
+      SmallVector<llvm::Type *>(arguments.size(), builder.getPtrTy()),
+      /*isVarArg=*/false);
+  builder.CreateRet(
+      builder.CreateCall(module.getOrInsertFunction(callee, type), arguments));
+}
+
+void ExportBuilder::defineOwnFunctions(const LibraryNames &names) {
+  beginFunction(names.init, builder.getInt32Ty(), {});
+  returnCall("tile__init", {});
+  llvm::Function *status =
+      beginFunction(names.status, builder.getInt32Ty(), builder.getPtrTy());
+  returnCall("tile__check_status", status->getArg(0));
+  beginFunction(names.message, builder.getPtrTy(), {});
+  returnCall("tile__get_message", {});
+}
+
+void ExportBuilder::defineEntry(const EntryInfo &entry) {
+  llvm::Type *pointer = builder.getPtrTy(), *word = builder.getInt64Ty();
+  SmallVector<llvm::Type *> types{pointer};
+  for (EntryParameter parameter : getEntryParameters(entry.type))
+    types.push_back(getType(CType::get(entry.type, parameter)));
+  llvm::Function *function =
+      beginFunction(entry.name, builder.getInt32Ty(), types);
+
+  llvm::Value *words =
+      builder.CreateAlloca(llvm::ArrayType::get(word, types.size() - 1));
+  for (auto [index, value] : llvm::enumerate(drop_begin(function->args()))) {
+    llvm::Type *bits =
+        value.getType()->isPointerTy()
+            ? word
+            : builder.getIntNTy(value.getType()->getScalarSizeInBits());
+    builder.CreateStore(
+        builder.CreateZExt(builder.CreateBitOrPointerCast(&value, bits), word),
+        builder.CreateConstGEP1_64(word, words, index));
+  }
+  llvm::FunctionCallee host = module.getOrInsertFunction(
+      getHostFunctionName(entry.name), builder.getVoidTy(), pointer, pointer);
+  returnCall("tile__call", {host.getCallee(), words, function->getArg(0)});
+}
+
+std::unique_ptr<llvm::Module>
+tile::buildLibraryExports(const CompiledProgram &program,
+                          const LibraryNames &names, ArrayRef<StringRef> images,
+                          llvm::LLVMContext &context) {
+  auto module = std::make_unique<llvm::Module>("tile__exports", context);
+  ExportBuilder builder(*module);
+  builder.defineContents(program, images);
+  builder.defineOwnFunctions(names);
+  for (const EntryInfo &entry : program.entries)
+    builder.defineEntry(entry);
+  return module;
+}

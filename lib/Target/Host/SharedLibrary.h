@@ -1,0 +1,24 @@
+//===- SharedLibrary.h - A program as a C library -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_TARGET_HOST_SHAREDLIBRARY_H
+#define TILE_LIB_TARGET_HOST_SHAREDLIBRARY_H
+
+#include "Support/OutputFiles.h"
+#include "Target/Compiler.h"
+
+namespace mlir::tile {
+
+/// Adds the library at `path` to `files`, and its header beside it; see
+/// docs/libraries.md. The library loads `binary`, or `assembly` if that is
+/// empty or does not load. Errors go to the context's diagnostics.
+LogicalResult addSharedLibrary(const CompiledProgram &program,
+                               StringRef assembly, StringRef binary,
+                               StringRef path, OutputFiles &files);
+
+} // namespace mlir::tile
+
+#endif // TILE_LIB_TARGET_HOST_SHAREDLIBRARY_H
