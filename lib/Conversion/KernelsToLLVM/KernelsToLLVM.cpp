@@ -10,7 +10,6 @@
 
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
-#include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
 #include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
@@ -20,15 +19,11 @@
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/Rewrite/PatternApplicator.h"
 
 using namespace mlir;
 using namespace mlir::tile;
-
-/// Enough for the widest access of any target.
-static constexpr uint64_t kSharedAlignment = 16;
 
 /// Whether LLVM has no instruction that computes the op exactly on a GPU. Its
 /// `frem` rounds the quotient.
@@ -174,7 +169,7 @@ private:
         LLVM::LLVMArrayType::get(builder.getI8Type(), isDynamic ? 0 : bytes),
         /*isConstant=*/false,
         isDynamic ? LLVM::Linkage::External : LLVM::Linkage::Internal,
-        (op.getName() + "__shared").str(), Attribute(), kSharedAlignment,
+        (op.getName() + "__shared").str(), Attribute(), kBufferAlignment,
         model.sharedSpace);
   }
 
@@ -183,7 +178,12 @@ private:
 
 } // namespace
 
-static LogicalResult checkForm(gpu::GPUFuncOp kernel) {
+static LogicalResult checkForm(gpu::GPUFuncOp kernel,
+                               const TypeConverter &converter) {
+  for (Type type : kernel.getArgumentTypes())
+    if (!converter.convertType(type))
+      return kernel.emitError("expected scalars and flat buffers, but got ")
+             << type;
   ArrayRef<BlockArgument> shared = kernel.getWorkgroupAttributions();
   auto holdsBytes = [](Value buffer) {
     auto type = cast<MemRefType>(buffer.getType());
@@ -213,12 +213,6 @@ static void populateValuePatterns(const LLVMTypeConverter &converter,
 
 LogicalResult tile::convertKernelsToLLVM(gpu::GPUModuleOp module,
                                          const KernelLoweringHooks &hooks) {
-  for (auto kernel : module.getOps<gpu::GPUFuncOp>())
-    if (failed(checkForm(kernel)))
-      return failure();
-  nameLibraryOps(module);
-  lowerStructuredControlFlow(module);
-
   MLIRContext *context = module.getContext();
   MemoryModel model = hooks.getMemoryModel();
   LLVMTypeConverter converter(context);
@@ -227,6 +221,12 @@ LogicalResult tile::convertKernelsToLLVM(gpu::GPUModuleOp module,
   populateMemoryToLLVMPatterns(converter, patterns, model);
   patterns.add<KernelLowering>(converter, model);
   hooks.populatePatterns(converter, patterns);
+
+  for (auto kernel : module.getOps<gpu::GPUFuncOp>())
+    if (failed(checkForm(kernel, converter)))
+      return failure();
+  nameLibraryOps(module);
+  lowerStructuredControlFlow(module);
 
   ConversionTarget target(*context);
   target.addLegalOp<gpu::GPUModuleOp, UnrealizedConversionCastOp>();

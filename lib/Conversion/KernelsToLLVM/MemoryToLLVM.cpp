@@ -13,9 +13,6 @@
 using namespace mlir;
 using namespace mlir::tile;
 
-/// Enough for the widest access to a private array that stays in memory.
-static constexpr uint64_t kPrivateAlignment = 16;
-
 static unsigned getElementBytes(MemRefType type) {
   Type element = type.getElementType();
   unsigned bits = element.isIndex() ? IndexType::kInternalStorageBitWidth
@@ -131,7 +128,7 @@ struct AllocaLowering : MemoryPattern<memref::AllocaOp> {
                                          rewriter.getI32Type(), 1);
     rewriter.replaceOpWithNewOp<LLVM::AllocaOp>(
         op, convert(type), array, one,
-        op.getAlignment().value_or(kPrivateAlignment));
+        op.getAlignment().value_or(kBufferAlignment));
     return success();
   }
 };
@@ -166,7 +163,7 @@ struct TableLowering : MemoryPattern<memref::GlobalOp> {
     rewriter.replaceOpWithNewOp<LLVM::GlobalOp>(
         op, LLVM::LLVMArrayType::get(element, type.getNumElements()),
         /*isConstant=*/true, LLVM::Linkage::Private, op.getSymName(), values,
-        op.getAlignment().value_or(getElementBytes(type)), model.globalSpace);
+        op.getAlignment().value_or(kBufferAlignment), model.globalSpace);
     return success();
   }
 };

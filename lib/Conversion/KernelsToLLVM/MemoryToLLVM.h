@@ -11,6 +11,9 @@
 
 namespace mlir::tile {
 
+/// The alignment of what kernels declare: enough for the widest access.
+constexpr uint64_t kBufferAlignment = 16;
+
 /// Makes `converter` turn each memref into a pointer, and adds the patterns
 /// that access them. Upstream's need static shapes to do without descriptors,
 /// and assume that no index is negative.
