@@ -8,4 +8,5 @@ add_tile_library(TileHostToLLVM
   HostToLLVM.cpp
   RuntimeCalls.cpp
   RuntimePatterns.cpp
-  TotalArithmetic.cpp)
+  TotalArithmetic.cpp
+  LINK TileExpandMath)

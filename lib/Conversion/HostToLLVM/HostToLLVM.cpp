@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Conversion/ExpandMath/ExpandMath.h"
 #include "Conversion/GPUForm.h"
 #include "Conversion/HostToLLVM/Lowering.h"
 #include "Conversion/HostToLLVM/Passes.h"
@@ -12,7 +13,6 @@
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
 #include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
-#include "mlir/Conversion/MathToFuncs/MathToFuncs.h"
 #include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
@@ -24,10 +24,8 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/PassManager.h"
 
 namespace mlir::tile {
@@ -38,20 +36,35 @@ namespace mlir::tile {
 using namespace mlir;
 using namespace mlir::tile;
 
-/// Removes all but the entries, and returns the number of each kernel. Whatever
-/// else stayed could take the name of a function of the C library.
-static llvm::StringMap<unsigned> keepEntries(ModuleOp module) {
+/// Keeps the entries. Any other function could take a name from libm.
+static void eraseOtherFunctions(ModuleOp module) {
+  for (auto function :
+       llvm::make_early_inc_range(module.getOps<func::FuncOp>()))
+    if (!function->hasAttr(kEntryAttrName))
+      function.erase();
+}
+
+/// Removes the kernels and the globals, and returns each kernel's number.
+static llvm::StringMap<unsigned> eraseDeviceSymbols(ModuleOp module) {
   llvm::StringMap<unsigned> kernelNumbers;
   for (Operation &op : llvm::make_early_inc_range(*module.getBody())) {
     if (auto kernels = dyn_cast<gpu::GPUModuleOp>(op))
       for (auto function : kernels.getOps<FunctionOpInterface>())
         if (!function.isExternal())
           kernelNumbers.try_emplace(function.getName(), kernelNumbers.size());
-    if (!isa<func::FuncOp>(op) || !op.hasAttr(kEntryAttrName))
+    if (isa<gpu::GPUModuleOp, memref::GlobalOp>(op))
       op.erase();
   }
-  module->setDiscardableAttrs(ArrayRef<NamedAttribute>());
   return kernelNumbers;
+}
+
+static void expandWhatLibmLacks(func::FuncOp entry) {
+  entry.walk([](Operation *op) {
+    if (isa<arith::SIToFPOp, arith::TruncFOp, arith::UIToFPOp, math::ClampFOp,
+            math::FPowIOp, math::IPowIOp, math::IsFiniteOp, math::IsInfOp,
+            math::IsNaNOp, math::IsNormalOp, math::SincosOp>(op))
+      expandMath(op);
+  });
 }
 
 static void populateUpstreamPatterns(const LLVMTypeConverter &converter,
@@ -62,7 +75,6 @@ static void populateUpstreamPatterns(const LLVMTypeConverter &converter,
   populateFuncToLLVMConversionPatterns(converter, patterns);
   populateFinalizeMemRefToLLVMConversionPatterns(converter, patterns);
   ub::populateUBToLLVMConversionPatterns(converter, patterns);
-  math::populateExpansionPatterns(patterns, {"clampf"});
   // libm comes first, because the other patterns trade accuracy for speed.
   populateMathToLibmConversionPatterns(patterns, /*benefit=*/2);
   populateMathToLLVMConversionPatterns(converter, patterns,
@@ -83,7 +95,6 @@ struct ConvertTileHostToLLVM
 
 LogicalResult ConvertTileHostToLLVM::convert(ModuleOp module) {
   MLIRContext *context = module.getContext();
-  llvm::StringMap<unsigned> kernelNumbers = keepEntries(module);
 
   LLVMTypeConverter converter(context);
   // To the host, an address in any memory space is just a number.
@@ -91,24 +102,31 @@ LogicalResult ConvertTileHostToLLVM::convert(ModuleOp module) {
     return Builder(context).getI64IntegerAttr(0);
   });
   RuntimeCalls runtime(module);
-  for (func::FuncOp entry : llvm::to_vector(module.getOps<func::FuncOp>()))
+  eraseOtherFunctions(module);
+  for (func::FuncOp entry : llvm::to_vector(module.getOps<func::FuncOp>())) {
     if (failed(lowerEntrySignature(entry, converter, runtime)))
       return failure();
+    expandWhatLibmLacks(entry);
+  }
 
   // Only unstructured code can return from the middle of a loop.
   OpPassManager flatten(ModuleOp::getOperationName());
-  flatten.addPass(createConvertMathToFuncs());
   flatten.addPass(createSCFToControlFlowPass());
   if (failed(runPipeline(flatten, module)))
     return failure();
 
+  llvm::StringMap<unsigned> kernelNumbers = eraseDeviceSymbols(module);
   RewritePatternSet patterns(context);
   populateUpstreamPatterns(converter, patterns);
   populateRuntimePatterns(converter, runtime, kernelNumbers, patterns);
   LLVMConversionTarget target(*context);
   target.addLegalOp<ModuleOp>();
-  if (failed(applyFullConversion(module, target, std::move(patterns))))
+  // The folder of extract_strided_metadata adds ops without telling the driver.
+  ConversionConfig config;
+  config.foldingMode = DialectConversionFoldingMode::Never;
+  if (failed(applyFullConversion(module, target, std::move(patterns), config)))
     return failure();
+  module->setDiscardableAttrs(ArrayRef<NamedAttribute>());
 
   OpPassManager cleanUp(ModuleOp::getOperationName());
   cleanUp.addPass(createReconcileUnrealizedCastsPass());

@@ -26,8 +26,7 @@ void populateRuntimePatterns(const LLVMTypeConverter &converter,
                              const llvm::StringMap<unsigned> &kernelNumbers,
                              RewritePatternSet &patterns);
 
-/// Rewrites the LLVM-dialect ops in `root` that could trap, give poison or
-/// round twice.
+/// Rewrites the LLVM-dialect ops in `root` that could trap or give poison.
 void makeArithmeticTotal(Operation *root);
 
 } // namespace mlir::tile

@@ -30,7 +30,6 @@ def ConvertTileHostToLLVM : Pass<"convert-tile-host-to-llvm", "ModuleOp"> {
     "LLVM::LLVMDialect",
     "math::MathDialect",
     "scf::SCFDialect",
-    "vector::VectorDialect",
   ];
 }
 

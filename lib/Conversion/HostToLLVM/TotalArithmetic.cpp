@@ -47,41 +47,6 @@ static void freezeResult(Operation *op) {
   result.replaceAllUsesExcept(frozen, frozen);
 }
 
-/// LLVM converts an integer to bf16 through f32, and so rounds twice. Goes
-/// through f64 instead, after rounding to odd what even that cannot hold.
-static void convertToBFloat16Exactly(Operation *op) {
-  IRRewriter rewriter(op);
-  Location loc = op->getLoc();
-  bool isSigned = isa<LLVM::SIToFPOp>(op);
-  Value value = op->getOperand(0);
-  Type i64 = rewriter.getI64Type(), f64 = rewriter.getF64Type();
-  if (value.getType() != i64 && isSigned)
-    value = LLVM::SExtOp::create(rewriter, loc, i64, value);
-  else if (value.getType() != i64)
-    value = LLVM::ZExtOp::create(rewriter, loc, i64, value);
-
-  constexpr int64_t kExactLimit = int64_t{1} << 53;
-  constexpr int64_t kLostBits = (1 << (64 - 53)) - 1;
-  auto constant = [&](int64_t bits) { return createI64(rewriter, loc, bits); };
-  Value lost = LLVM::AndOp::create(rewriter, loc, value, constant(kLostBits));
-  Value sticky = LLVM::AddOp::create(rewriter, loc, lost, constant(kLostBits));
-  Value odd = LLVM::OrOp::create(rewriter, loc, value, sticky);
-  odd = LLVM::AndOp::create(rewriter, loc, odd, constant(~kLostBits));
-  Value magnitude = value;
-  if (isSigned)
-    magnitude = LLVM::AbsOp::create(rewriter, loc, i64, value,
-                                    /*is_int_min_poison=*/false);
-  Value isExact = LLVM::ICmpOp::create(rewriter, loc, LLVM::ICmpPredicate::ule,
-                                       magnitude, constant(kExactLimit));
-  value = LLVM::SelectOp::create(rewriter, loc, isExact, value, odd);
-
-  Value wide = isSigned
-                   ? Value(LLVM::SIToFPOp::create(rewriter, loc, f64, value))
-                   : Value(LLVM::UIToFPOp::create(rewriter, loc, f64, value));
-  rewriter.replaceOpWithNewOp<LLVM::FPTruncOp>(op, rewriter.getBF16Type(),
-                                               wide);
-}
-
 /// Returns whether `op` has a flag that makes some of its results poison.
 static bool hasPoisonFlag(Operation *op) {
   auto wraps = dyn_cast<LLVM::IntegerOverflowFlagsInterface>(op);
@@ -109,8 +74,5 @@ void tile::makeArithmeticTotal(Operation *root) {
       freezeResult(op);
     if (isa<LLVM::SDivOp, LLVM::UDivOp, LLVM::SRemOp, LLVM::URemOp>(op))
       guardDivisor(op);
-    else if (isa<LLVM::SIToFPOp, LLVM::UIToFPOp>(op) &&
-             op->getResult(0).getType().isBF16())
-      convertToBFloat16Exactly(op);
   }
 }

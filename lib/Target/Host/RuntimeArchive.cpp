@@ -7,7 +7,7 @@
 #include "Target/Host/RuntimeArchive.h"
 
 alignas(8) static const unsigned char kArchive[] = {
-#embed < libTileLibraryRuntime.a>
+#embed "libTileLibraryRuntime.a"
 };
 
 std::string_view mlir::tile::getRuntimeArchive() {
