@@ -1,3 +1,29 @@
 add_tile_library(TileSIMTEmulator
+  Device.cpp
+  Image.cpp
   Statistics.cpp
+
+  Engine/CheckedMemory.cpp
+  Engine/DeviceMemory.cpp
+  Engine/Fiber.cpp
+  Engine/Float.cpp
+  Engine/Launch.cpp
+  Engine/Program.cpp
+  Engine/Races.cpp
+  Engine/Traffic.cpp
+
+  Translation/CommonIntrinsics.cpp
+  Translation/EmitMemory.cpp
+  Translation/Emitter.cpp
+  Translation/Instructions.cpp
+  Translation/Prepare.cpp
+  Translation/TargetModel.cpp
+  Translation/Translate.cpp
+
+  NVVM/InlinePTX.cpp
+  NVVM/MathIntrinsics.cpp
+  NVVM/Model.cpp
+  NVVM/PTXParser.cpp
+  NVVM/PTXRegisters.cpp
+  NVVM/ThreadIntrinsics.cpp
 )

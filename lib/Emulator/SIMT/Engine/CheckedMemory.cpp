@@ -1,0 +1,192 @@
+//===- CheckedMemory.cpp - Memory, as a launch sees it --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Emulator/SIMT/Engine/CheckedMemory.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cstring>
+
+using namespace mlir::tile;
+using namespace mlir::tile::simt;
+using llvm::formatv;
+using llvm::Twine;
+
+std::string simt::describeLocation(const Site &site) {
+  return site.location.empty() ? "" : " at " + site.location;
+}
+
+static const char *getName(Space space) {
+  switch (space) {
+  case Space::Generic:
+    return "generic";
+  case Space::Global:
+    return "global";
+  case Space::Shared:
+    return "shared";
+  case Space::Private:
+    return "private";
+  case Space::Constant:
+    return "constant";
+  }
+  llvm_unreachable("unknown space");
+}
+
+static std::string describeBytes(uint64_t bytes) {
+  return formatv("{0} byte{1}", bytes, bytes == 1 ? "" : "s");
+}
+
+CheckedMemory::CheckedMemory(const Program &program, void **arguments,
+                             const TargetInfo &target,
+                             DeviceMemory &deviceMemory, Statistics &statistics)
+    : program(program), arguments(arguments), laneMask(target.subgroupSize - 1),
+      deviceMemory(deviceMemory),
+      sharedStorage(program.objects.getSharedBytes()),
+      privateStorage(program.objects.getPrivateBytes() * program.threads),
+      order(llvm::divideCeil(program.threads, target.subgroupSize),
+            target.subgroupSize),
+      traffic(target, statistics) {}
+
+void CheckedMemory::startBlock() {
+  order.startBlock();
+  sharedShadow.clear();
+  globalShadow.clear();
+}
+
+void CheckedMemory::startThread(unsigned thread) {
+  uint64_t bytes = program.objects.getPrivateBytes();
+  std::fill_n(privateStorage.begin() + thread * bytes, bytes, kUnwrittenByte);
+}
+
+void CheckedMemory::joinBlock() {
+  order.joinBlock();
+  // The shared shadow stays, as it also tells what has been written.
+  globalShadow.clear();
+}
+
+std::optional<CheckedMemory::Region>
+CheckedMemory::findRegion(const Access &access) {
+  const Object *object = access.site.object;
+  if (!object)
+    object = program.objects.find(access.address);
+  if (object) {
+    // Nothing is written to a table: `checkPlacement` sees to that.
+    char *data = const_cast<char *>(object->contents.data());
+    if (object->space == Space::Shared)
+      data = sharedStorage.data() + object->offset;
+    else if (object->space == Space::Private)
+      data = privateStorage.data() + object->offset +
+             access.thread * program.objects.getPrivateBytes();
+    return Region{object->space, object->address, object->bytes,
+                  data,          object,          nullptr};
+  }
+  const Buffer *buffer = deviceMemory.find(access.address);
+  if (!buffer)
+    return std::nullopt;
+  uint64_t skipped = buffer->excludedBytes;
+  return Region{Space::Global,
+                buffer->address + skipped,
+                buffer->bytes - skipped,
+                buffer->freed ? nullptr : buffer->getData() + skipped,
+                nullptr,
+                buffer};
+}
+
+std::string CheckedMemory::describe(const Region &region) const {
+  std::string size = " (" + describeBytes(region.bytes) + ")";
+  if (region.object)
+    return region.object->description + size;
+  for (unsigned position : program.addressParameters) {
+    uint64_t address;
+    std::memcpy(&address, arguments[position], sizeof(address));
+    if (deviceMemory.find(address) == region.buffer)
+      return formatv("the buffer of kernel parameter {0}{1}", position, size);
+  }
+  return formatv("the buffer at {0:x}{1}", region.address, size);
+}
+
+bool CheckedMemory::reject(const Access &access, const Region &region,
+                           const Twine &kind, const Twine &detail) {
+  finding = formatv("{0}: {1} of {2} at offset {3} of {4}{5}", kind,
+                    access.site.what, describeBytes(access.bytes),
+                    static_cast<int64_t>(access.address - region.address),
+                    describe(region), detail);
+  return false;
+}
+
+bool CheckedMemory::checkPlacement(const Access &access, const Region &region) {
+  const AccessSite &site = access.site;
+  if (region.buffer && region.buffer->freed)
+    return reject(access, region, "use after free");
+  uint64_t offset = access.address - region.address;
+  if (offset > region.bytes || access.bytes > region.bytes - offset)
+    return reject(access, region, "out-of-bounds access");
+  if (access.address & (site.alignment - 1))
+    return reject(access, region, "misaligned access",
+                  " states an alignment of " + Twine(site.alignment));
+  if (site.space != Space::Generic && site.space != region.space)
+    return reject(access, region, "wrong address space",
+                  Twine(" uses a ") + getName(site.space) + " pointer");
+  if (site.writes && site.throughReadOnlyParameter)
+    return reject(access, region, "write through a readonly parameter");
+  if (site.writes && region.object && region.object->isTable())
+    return reject(access, region, "write to a table");
+  return true;
+}
+
+bool CheckedMemory::checkHistory(const Access &access, const Region &region) {
+  const AccessSite &site = access.site;
+  bool isShared = region.space == Space::Shared;
+  ShadowMemory &shadow = isShared ? sharedShadow : globalShadow;
+  unsigned shift =
+      llvm::Log2_64(isShared ? program.sharedGranule : program.globalGranule);
+  bool concernsInvariants =
+      !isShared && program.hasInvariantLoads && (site.writes || site.invariant);
+  AccessRecord record = {order.getTime(), site.atomic, access.thread,
+                         site.index};
+
+  uint64_t end = (access.address + access.bytes) >> shift;
+  for (uint64_t granule = access.address >> shift; granule < end; ++granule) {
+    if (concernsInvariants && !invariants.add(granule, site.writes))
+      return reject(access, region, "invariant memory changes",
+                    ", which the launch both writes and reads through a "
+                    "noalias readonly parameter or an invariant load");
+    ShadowMemory::Cell &cell = shadow[granule];
+    if (isShared && site.reads && !cell.isWritten())
+      return reject(access, region, "uninitialised shared memory",
+                    ", which no thread has written yet: a store or a barrier "
+                    "is missing");
+    if (std::optional<AccessRecord> past =
+            cell.add(record, site.writes, order)) {
+      const AccessSite &other = program.accesses[past->site];
+      return reject(access, region, "data race",
+                    " follows the " + other.what + " of thread " +
+                        Twine(unsigned{past->thread}) +
+                        describeLocation(other) + " with no barrier between");
+    }
+  }
+  return true;
+}
+
+char *CheckedMemory::resolve(const Access &access) {
+  std::optional<Region> region = findRegion(access);
+  if (!region) {
+    finding = formatv("out-of-bounds access: {0} of {1} at address {2:x}, "
+                      "which is near no buffer",
+                      access.site.what, describeBytes(access.bytes),
+                      access.address);
+    return nullptr;
+  }
+  if (!checkPlacement(access, *region))
+    return nullptr;
+  bool isShared = region->space == Space::Shared;
+  if ((isShared || region->buffer) && !checkHistory(access, *region))
+    return nullptr;
+  if (isShared || region->space == Space::Global)
+    traffic.add(access.site, access.iteration, isShared,
+                access.thread & laneMask, access.address, access.bytes);
+  return region->data + (access.address - region->address);
+}

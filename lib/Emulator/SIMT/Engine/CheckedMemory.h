@@ -1,0 +1,79 @@
+//===- CheckedMemory.h - Memory, as a launch sees it ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_EMULATOR_SIMT_ENGINE_CHECKEDMEMORY_H
+#define TILE_LIB_EMULATOR_SIMT_ENGINE_CHECKEDMEMORY_H
+
+#include "Emulator/SIMT/Engine/DeviceMemory.h"
+#include "Emulator/SIMT/Engine/Races.h"
+#include "Emulator/SIMT/Engine/Traffic.h"
+
+namespace mlir::tile::simt {
+
+struct Access {
+  const AccessSite &site;
+  unsigned thread;
+  Iteration iteration;
+  uint64_t address;
+  uint64_t bytes;
+};
+
+/// Turns device addresses into host pointers, checking and counting each use.
+class CheckedMemory {
+public:
+  CheckedMemory(const Program &program, void **arguments,
+                const TargetInfo &target, DeviceMemory &deviceMemory,
+                Statistics &statistics);
+
+  void startBlock();
+  void startThread(unsigned thread);
+  /// The running subgroup has stopped, or all of its lanes have met.
+  void flushTraffic() { traffic.flush(); }
+  void joinBlock();
+  void joinSubgroups(llvm::ArrayRef<unsigned> members) {
+    order.joinSubgroups(members);
+  }
+
+  /// Returns null if the access is wrong; `getFinding` then says how.
+  char *resolve(const Access &access);
+  const std::string &getFinding() const { return finding; }
+
+private:
+  /// The object or buffer that an access is meant for.
+  struct Region {
+    Space space;
+    uint64_t address, bytes;
+    char *data;
+    const Object *object;
+    const Buffer *buffer;
+  };
+
+  std::optional<Region> findRegion(const Access &access);
+  bool checkPlacement(const Access &access, const Region &region);
+  bool checkHistory(const Access &access, const Region &region);
+  std::string describe(const Region &region) const;
+  /// Always returns false.
+  bool reject(const Access &access, const Region &region,
+              const llvm::Twine &kind, const llvm::Twine &detail = "");
+
+  const Program &program;
+  void **arguments;
+  unsigned laneMask;
+  DeviceMemory &deviceMemory;
+  std::vector<char> sharedStorage, privateStorage;
+  BarrierOrder order;
+  ShadowMemory sharedShadow, globalShadow;
+  InvariantMemory invariants;
+  TrafficCounter traffic;
+  std::string finding;
+};
+
+/// Returns " at LOCATION", or nothing if the site has none.
+std::string describeLocation(const Site &site);
+
+} // namespace mlir::tile::simt
+
+#endif // TILE_LIB_EMULATOR_SIMT_ENGINE_CHECKEDMEMORY_H
