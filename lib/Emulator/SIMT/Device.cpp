@@ -114,7 +114,8 @@ static std::optional<std::string> checkMemory(const DeviceState &state,
             "static shared", staticBytes, state.model.maxStaticSharedBytes},
         {"shared", staticBytes + program.dynamicSharedBytes,
          target.maxSharedBytes},
-        {"private", program.objects.getPrivateBytes(), state.model.maxPrivateBytes}})
+        {"private", program.objects.getPrivateBytes(),
+         state.model.maxPrivateBytes}})
     if (bytes > limit)
       return formatv("it needs {0} bytes of {1} memory, but {2} allows {3}",
                      bytes, what, target.chip, limit);
@@ -125,12 +126,14 @@ Status EmulatedModule::launch(uint32_t kernel, std::array<uint32_t, 3> grid,
                               void **arguments, Stream) {
   std::lock_guard lock(state->mutex);
   if (kernel >= kernels.size())
-    return {StatusCode::InvalidArgument,
-            formatv("there is no kernel {0} among {1}", kernel, kernels.size())};
+    return {
+        StatusCode::InvalidArgument,
+        formatv("there is no kernel {0} among {1}", kernel, kernels.size())};
   const KernelInfo &info = kernels[kernel];
   auto refuse = [&](const std::string &reason) {
-    return Status{StatusCode::DeviceError,
-                  formatv("cannot launch kernel '{0}': {1}", info.name, reason)};
+    return Status{
+        StatusCode::DeviceError,
+        formatv("cannot launch kernel '{0}': {1}", info.name, reason)};
   };
   if (auto reason = checkShape(state->machine.target, info.threads, grid))
     return refuse(*reason);
@@ -200,8 +203,8 @@ Status EmulatedDevice::excludeLeadingBytes(DeviceAddress address,
   Buffer *buffer = findAllocation(address);
   if (!buffer || bytes > buffer->bytes)
     return {StatusCode::InvalidArgument,
-            formatv("no allocation of at least {0} bytes starts at {1:x}", bytes,
-                    address)};
+            formatv("no allocation of at least {0} bytes starts at {1:x}",
+                    bytes, address)};
   buffer->excludedBytes = bytes;
   return {};
 }

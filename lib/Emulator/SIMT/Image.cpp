@@ -45,7 +45,8 @@ Expected<std::unique_ptr<Image>> Image::parse(StringRef contents) {
   auto context = std::make_unique<LLVMContext>();
   bool isText = identify_magic(contents) != file_magic::bitcode;
   Expected<std::unique_ptr<Module>> module =
-      isText ? readText(contents, *context) : parseBitcodeFile({contents, "image"}, *context);
+      isText ? readText(contents, *context)
+             : parseBitcodeFile({contents, "image"}, *context);
   std::string problem;
   raw_string_ostream stream(problem);
   if (!module)

@@ -174,10 +174,10 @@ bool CheckedMemory::checkHistory(const Access &access, const Region &region) {
 char *CheckedMemory::resolve(const Access &access) {
   std::optional<Region> region = findRegion(access);
   if (!region) {
-    finding = formatv("out-of-bounds access: {0} of {1} at address {2:x}, "
-                      "which is near no buffer",
-                      access.site.what, describeBytes(access.bytes),
-                      access.address);
+    finding =
+        formatv("out-of-bounds access: {0} of {1} at address {2:x}, "
+                "which is near no buffer",
+                access.site.what, describeBytes(access.bytes), access.address);
     return nullptr;
   }
   if (!checkPlacement(access, *region))

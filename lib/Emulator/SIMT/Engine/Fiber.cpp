@@ -92,9 +92,9 @@ Fiber *FiberPool::take() {
   }
   size_t guardBytes = llvm::sys::Process::getPageSizeEstimate();
   std::error_code error;
-  llvm::sys::OwningMemoryBlock stack(Memory::allocateMappedMemory(
-      guardBytes + stackBytes, nullptr, Memory::MF_READ | Memory::MF_WRITE,
-      error));
+  llvm::sys::OwningMemoryBlock stack(
+      Memory::allocateMappedMemory(guardBytes + stackBytes, nullptr,
+                                   Memory::MF_READ | Memory::MF_WRITE, error));
   if (error ||
       Memory::protectMappedMemory({stack.base(), guardBytes}, Memory::MF_READ))
     return nullptr;

@@ -78,7 +78,8 @@ static double decode(uint64_t bits, FloatFormat format, bool flushes) {
 }
 
 /// Rounds a number to a 16-bit format; the host rounds as `rounding` says.
-static uint64_t encodeShort(double value, Encoding encoding, Rounding rounding) {
+static uint64_t encodeShort(double value, Encoding encoding,
+                            Rounding rounding) {
   bool negative = std::signbit(value);
   uint64_t sign = negative ? encoding.getSign() : 0;
   if (std::isinf(value))

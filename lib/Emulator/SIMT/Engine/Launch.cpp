@@ -53,11 +53,11 @@ Launch::Launch(Machine &machine, const Program &program,
 
 void Launch::report(const Thread &thread, const Site &site,
                     const Twine &message) {
-  status = {runtime::StatusCode::DeviceError,
-            formatv("{0}{1}kernel '{2}', block ({3}, {4}, {5}), thread {6}: {7}",
-                    site.location, site.location.empty() ? "" : ": ",
-                    program.name, block[0], block[1], block[2], thread.index,
-                    message)};
+  status = {
+      runtime::StatusCode::DeviceError,
+      formatv("{0}{1}kernel '{2}', block ({3}, {4}, {5}), thread {6}: {7}",
+              site.location, site.location.empty() ? "" : ": ", program.name,
+              block[0], block[1], block[2], thread.index, message)};
 }
 
 //===----------------------------------------------------------------------===//

@@ -47,8 +47,8 @@ enum class ThreadId : uint64_t { Thread, Block, GridSize };
 /// none of its lanes can go on. The first finding ends the launch.
 class Launch {
 public:
-  Launch(Machine &machine, const Program &program,
-         std::array<uint32_t, 3> grid, void **arguments);
+  Launch(Machine &machine, const Program &program, std::array<uint32_t, 3> grid,
+         void **arguments);
 
   runtime::Status run();
 

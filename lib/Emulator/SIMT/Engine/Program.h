@@ -28,7 +28,8 @@ constexpr unsigned kMaxLanes = 64;
 /// Identifies the iteration of every loop round an instruction. Lanes that
 /// reach a site in the same iteration execute it together.
 using Iteration = uint64_t;
-/// Spreads the iterations of an outer loop apart, to make room for an inner one.
+/// Spreads the iterations of an outer loop apart, to make room for an inner
+/// one.
 constexpr Iteration kIterationStride = 0x9E3779B97F4A7C15;
 
 /// The operands and results of the lanes that meet in a collective operation.

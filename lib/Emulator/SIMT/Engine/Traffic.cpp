@@ -90,7 +90,8 @@ void TrafficCounter::countSectors(llvm::MutableArrayRef<LaneAccess> group) {
       sectorEnd = (access.address | (target.sectorBytes - 1)) + 1;
     }
   }
-  statistics.idealSectors += llvm::divideCeil(distinctBytes, target.sectorBytes);
+  statistics.idealSectors +=
+      llvm::divideCeil(distinctBytes, target.sectorBytes);
 }
 
 void TrafficCounter::countBankConflicts(llvm::ArrayRef<LaneAccess> group) {

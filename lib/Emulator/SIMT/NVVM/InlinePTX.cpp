@@ -73,7 +73,7 @@ static constexpr StringRef kCarry = "CC.CF";
 
 std::optional<PTXType> StatementLowering::takeType() {
   static constexpr StringRef names[] = {
-      "b8", "b16", "b32", "b64", "u8",  "u16",  "u32", "u64", "s8",
+      "b8",  "b16", "b32", "b64", "u8",   "u16", "u32", "u64", "s8",
       "s16", "s32", "s64", "f16", "bf16", "f32", "f64", "pred"};
   std::optional<unsigned> index = modifiers.takeAny(names);
   if (!index)
@@ -257,12 +257,12 @@ bool StatementLowering::lowerCompare() {
 bool StatementLowering::lowerFloat() {
   using enum FloatOpcode;
   static constexpr std::tuple<StringRef, FloatOpcode, unsigned> known[] = {
-      {"add", Add, 2},       {"sub", Sub, 2},       {"mul", Mul, 2},
-      {"div", Div, 2},       {"fma", Fma, 3},       {"mad", Fma, 3},
-      {"abs", Abs, 1},       {"neg", Neg, 1},       {"rcp", Reciprocal, 1},
-      {"sqrt", Sqrt, 1},     {"rsqrt", Rsqrt, 1},   {"ex2", Exp2, 1},
-      {"lg2", Log2, 1},      {"sin", Sin, 1},       {"cos", Cos, 1},
-      {"tanh", Tanh, 1},     {"min", MinNumber, 2}, {"max", MaxNumber, 2}};
+      {"add", Add, 2},   {"sub", Sub, 2},       {"mul", Mul, 2},
+      {"div", Div, 2},   {"fma", Fma, 3},       {"mad", Fma, 3},
+      {"abs", Abs, 1},   {"neg", Neg, 1},       {"rcp", Reciprocal, 1},
+      {"sqrt", Sqrt, 1}, {"rsqrt", Rsqrt, 1},   {"ex2", Exp2, 1},
+      {"lg2", Log2, 1},  {"sin", Sin, 1},       {"cos", Cos, 1},
+      {"tanh", Tanh, 1}, {"min", MinNumber, 2}, {"max", MaxNumber, 2}};
   for (auto [candidate, opcode, arity] : known) {
     if (candidate != name || !hasSources(arity))
       continue;
@@ -303,9 +303,9 @@ bool StatementLowering::lowerMultiply() {
   if (part == High)
     product = getHighHalf(emitter, product);
   if (adds)
-    product = addWithCarry(product,
-                           read(3, product->getType()->getIntegerBitWidth()),
-                           /*subtracts=*/false);
+    product =
+        addWithCarry(product, read(3, product->getType()->getIntegerBitWidth()),
+                     /*subtracts=*/false);
   return writeResult(product);
 }
 
@@ -322,7 +322,8 @@ bool StatementLowering::lowerInteger() {
     Value *zeros = emitter.CreateBinaryIntrinsic(Intrinsic::ctlz, value,
                                                  emitter.getFalse());
     if (!modifiers.take("shiftamt"))
-      zeros = emitter.CreateSub(emitter.getIntN(type.bits, type.bits - 1), zeros);
+      zeros =
+          emitter.CreateSub(emitter.getIntN(type.bits, type.bits - 1), zeros);
     return writeResult(
         emitter.choose(emitter.CreateIsNull(value),
                        Constant::getAllOnesValue(value->getType()), zeros));

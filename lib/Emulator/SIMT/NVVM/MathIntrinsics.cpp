@@ -84,12 +84,15 @@ static void addFloatFamily(IntrinsicTable &table, const Twine &name,
 static void addFloatIntrinsics(IntrinsicTable &table) {
   using enum FloatOpcode;
   static constexpr std::pair<const char *, FloatOpcode> families[] = {
-      {"add", Add},        {"mul", Mul},        {"div", Div},
-      {"fma", Fma},        {"fabs", Abs},       {"neg", Neg},
-      {"rcp", Reciprocal}, {"sqrt", Sqrt},      {"rsqrt", Rsqrt},
-      {"ex2", Exp2},       {"lg2", Log2},       {"sin", Sin},
-      {"cos", Cos},        {"fmin", MinNumber}, {"fmax", MaxNumber},
-      {"d2f", Convert},    {"f2h", Convert},    {"f2f16", Convert},
+      {"add", Add},        {"mul", Mul},
+      {"div", Div},        {"fma", Fma},
+      {"fabs", Abs},       {"neg", Neg},
+      {"rcp", Reciprocal}, {"sqrt", Sqrt},
+      {"rsqrt", Rsqrt},    {"ex2", Exp2},
+      {"lg2", Log2},       {"sin", Sin},
+      {"cos", Cos},        {"fmin", MinNumber},
+      {"fmax", MaxNumber}, {"d2f", Convert},
+      {"f2h", Convert},    {"f2f16", Convert},
       {"f2bf16", Convert}, {"round", RoundToIntegral}};
   for (auto [name, opcode] : families)
     addFloatFamily(table, name, opcode);
@@ -126,10 +129,12 @@ static void addFloatIntrinsics(IntrinsicTable &table) {
 
 static void addIntegerIntrinsics(IntrinsicTable &table) {
   auto add = [&](const Twine &name, auto compute) {
-    table.add("llvm.nvvm." + name, [=](Emitter &emitter, const Operation &call) {
-      return call.mapElements(
-          [&](ArrayRef<Value *> in) -> Value * { return compute(emitter, in); });
-    });
+    table.add("llvm.nvvm." + name,
+              [=](Emitter &emitter, const Operation &call) {
+                return call.mapElements([&](ArrayRef<Value *> in) -> Value * {
+                  return compute(emitter, in);
+                });
+              });
   };
   using Operands = ArrayRef<Value *>;
 
@@ -154,10 +159,9 @@ static void addIntegerIntrinsics(IntrinsicTable &table) {
     add("sad." + type, [=](Emitter &emitter, Operands in) {
       Value *isLess = emitter.CreateICmp(
           isSigned ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT, in[0], in[1]);
-      return emitter.CreateAdd(in[2],
-                               emitter.choose(isLess,
-                                              emitter.CreateSub(in[1], in[0]),
-                                              emitter.CreateSub(in[0], in[1])));
+      return emitter.CreateAdd(
+          in[2], emitter.choose(isLess, emitter.CreateSub(in[1], in[0]),
+                                emitter.CreateSub(in[0], in[1])));
     });
   }
 }

@@ -25,12 +25,10 @@ Value *readSpecialRegister(Emitter &emitter, llvm::StringRef name);
 FloatOp takeFloatModifiers(FloatOpcode opcode, Modifiers &modifiers);
 
 /// `prmt` in its default mode: each nibble of `selector` picks a byte of `b:a`.
-Value *permuteBytes(Emitter &emitter, Value *a, Value *b,
-                          Value *selector);
+Value *permuteBytes(Emitter &emitter, Value *a, Value *b, Value *selector);
 
 /// The product of two integers at twice their width.
-Value *multiplyWide(Emitter &emitter, Value *a, Value *b,
-                          bool isSigned);
+Value *multiplyWide(Emitter &emitter, Value *a, Value *b, bool isSigned);
 Value *getHighHalf(Emitter &emitter, Value *value);
 
 } // namespace mlir::tile::simt::nvvm

@@ -23,8 +23,7 @@ public:
   Value *read(llvm::StringRef term, unsigned bits);
 
   /// Does nothing where `guard`, if there is one, is false.
-  void write(llvm::StringRef name, Value *value, bool isSigned,
-             Value *guard);
+  void write(llvm::StringRef name, Value *value, bool isSigned, Value *guard);
 
   /// The kernel's value for an input operand, or null for any other term.
   const Value *getSource(llvm::StringRef term) const {

@@ -218,12 +218,11 @@ void nvvm::addThreadIntrinsics(IntrinsicTable &table) {
   table.addFamily("llvm.nvvm.shfl.sync", getShuffle);
   table.addFamily("llvm.nvvm.redux.sync", getRedux);
   table.addFamily("llvm.nvvm.vote", getVote);
-  table.add("llvm.nvvm.bar.warp.sync",
-            [](Emitter &emitter, const Operation &call) {
-              return emitter.collective({{.what = "warp barrier"}},
-                                        call.getScalar(0), {},
-                                        call.source.getType());
-            });
+  table.add(
+      "llvm.nvvm.bar.warp.sync", [](Emitter &emitter, const Operation &call) {
+        return emitter.collective({{.what = "warp barrier"}}, call.getScalar(0),
+                                  {}, call.source.getType());
+      });
   // Accesses take effect at once.
   for (StringRef scope : {"cta", "gl", "sys"})
     table.add("llvm.nvvm.membar." + scope,

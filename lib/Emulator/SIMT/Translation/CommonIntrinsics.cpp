@@ -232,8 +232,9 @@ static SmallVector<Pointer> getElementPointers(Emitter &emitter,
 static Scalars lowerMaskedLoad(Emitter &emitter, const Operation &operation) {
   Type *type = operation.source.getType()->getScalarType();
   Scalars results;
-  for (auto [pointer, pad] : zip(getElementPointers(emitter, operation, 0, type),
-                                 operation.operands[2]))
+  for (auto [pointer, pad] :
+       zip(getElementPointers(emitter, operation, 0, type),
+           operation.operands[2]))
     results.push_back(
         emitter.choose(pointer.guard, emitter.load(pointer, type)[0], pad));
   return results;

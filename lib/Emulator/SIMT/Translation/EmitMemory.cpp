@@ -136,9 +136,10 @@ Value *Emitter::access(const Pointer &pointer, Value *bytes, bool reads,
       reject("a guarded access is too wide");
     siteAddress = choose(pointer.guard, siteAddress, getInt64(0));
   }
-  return CreateIntToPtr(callHost(Launch::access, {thread, siteAddress, iteration,
-                                                  pointer.address, bytes}),
-                        getPtrTy());
+  return CreateIntToPtr(
+      callHost(Launch::access,
+               {thread, siteAddress, iteration, pointer.address, bytes}),
+      getPtrTy());
 }
 
 Value *Emitter::accessValue(const Pointer &pointer, Type *type, bool reads,

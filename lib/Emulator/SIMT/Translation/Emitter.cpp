@@ -195,9 +195,9 @@ Value *Emitter::computeFloat(FloatOp op, ArrayRef<Value *> operands) {
 //===----------------------------------------------------------------------===//
 
 Value *Emitter::getId(ThreadId id, unsigned axis) {
-  Value *value = callHost(
-      Launch::getId,
-      {thread, getInt64(static_cast<uint64_t>(id)), getInt64(axis)});
+  Value *value =
+      callHost(Launch::getId,
+               {thread, getInt64(static_cast<uint64_t>(id)), getInt64(axis)});
   return CreateTrunc(value, getInt32Ty());
 }
 
@@ -231,14 +231,14 @@ Scalars Emitter::collective(const CollectiveSite &description, Value *lanes,
            {thread, getHostAddress(&site), iteration, lanes, values});
   Scalars results;
   for (auto [index, field] : enumerate(fields))
-    results.push_back(CreateTrunc(
-        CreateLoad(getInt64Ty(), getSlot(operands.size() + index)),
-        field.type));
+    results.push_back(
+        CreateTrunc(CreateLoad(getInt64Ty(), getSlot(operands.size() + index)),
+                    field.type));
   return results;
 }
 
 void Emitter::failIf(Value *condition, StringRef what) {
-  callHost(Launch::failIf,
-           {thread, getHostAddress(&addSite(program.failures, what)),
-            condition});
+  callHost(
+      Launch::failIf,
+      {thread, getHostAddress(&addSite(program.failures, what)), condition});
 }

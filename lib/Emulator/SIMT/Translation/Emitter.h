@@ -41,9 +41,7 @@ public:
   Emitter(const llvm::Function &kernel, llvm::Function &host,
           const TargetModel &model, Program &program);
 
-  const DataLayout &getKernelLayout() const {
-    return kernel.getDataLayout();
-  }
+  const DataLayout &getKernelLayout() const { return kernel.getDataLayout(); }
   const llvm::Function &getKernel() const { return kernel; }
   const TargetModel &getModel() const { return model; }
   const Program &getProgram() const { return program; }
@@ -64,15 +62,13 @@ public:
   /// Rejects a type that GPUs have no registers for.
   llvm::SmallVector<Field> getFields(Type *type);
   /// Reinterprets the bits of `values`, lowest first, as `fields`.
-  Scalars repack(llvm::ArrayRef<Value *> values,
-                 llvm::ArrayRef<Field> fields);
+  Scalars repack(llvm::ArrayRef<Value *> values, llvm::ArrayRef<Field> fields);
   /// Like `CreateSelect`, but emits nothing for a constant condition.
-  Value *choose(Value *condition, Value *ifTrue,
-                      Value *ifFalse);
+  Value *choose(Value *condition, Value *ifTrue, Value *ifFalse);
   /// An integer operation that is defined for all operands: division by zero
   /// gives all ones, and a shift by too much shifts everything out.
-  Value *computeInteger(llvm::Instruction::BinaryOps opcode,
-                              Value *a, Value *b);
+  Value *computeInteger(llvm::Instruction::BinaryOps opcode, Value *a,
+                        Value *b);
   Value *computeFloat(FloatOp op, llvm::ArrayRef<Value *> operands);
   /// `opcode` on elements of `type`, in the denormal mode of the kernel.
   FloatOp getFloatOp(FloatOpcode opcode, Type *type);
@@ -85,8 +81,7 @@ public:
   Pointer getPointer(const Operation &operation, unsigned operand,
                      llvm::Align alignment);
   /// Checks an access, and returns the host's pointer to its bytes.
-  Value *access(const Pointer &pointer, Value *bytes, bool reads,
-                      bool writes);
+  Value *access(const Pointer &pointer, Value *bytes, bool reads, bool writes);
   /// Reads a value from the host's memory.
   Scalars readFields(Value *data, Type *type);
   Scalars load(const Pointer &pointer, Type *type);
@@ -104,12 +99,10 @@ public:
   /// Returns an i32.
   Value *getId(ThreadId id, unsigned axis);
   /// Returns the sum of the votes as an i32.
-  Value *barrier(bool aligned, Value *number, Value *count,
-                       Value *vote);
+  Value *barrier(bool aligned, Value *number, Value *count, Value *vote);
   /// `lanes` meet, and `combiner` gives each of them a value of `resultType`.
   Scalars collective(const CollectiveSite &description, Value *lanes,
-                     llvm::ArrayRef<Value *> operands,
-                     Type *resultType);
+                     llvm::ArrayRef<Value *> operands, Type *resultType);
   /// Ends the launch with the finding that the thread reached `what`.
   void failIf(Value *condition, llvm::StringRef what);
 
@@ -117,7 +110,7 @@ public:
   /// the result is an i64.
   template <typename Result, typename... Parameters>
   Value *callHost(Result (*function)(Parameters...),
-                        llvm::ArrayRef<Value *> arguments) {
+                  llvm::ArrayRef<Value *> arguments) {
     static_assert(
         ((std::is_reference_v<Parameters> || sizeof(Parameters) == 8) && ...));
     assert(arguments.size() == sizeof...(Parameters));
@@ -125,8 +118,7 @@ public:
   }
 
 private:
-  Value *callAddress(uintptr_t function,
-                           llvm::ArrayRef<Value *> arguments);
+  Value *callAddress(uintptr_t function, llvm::ArrayRef<Value *> arguments);
   Value *getHostAddress(const void *object) {
     return getInt64(reinterpret_cast<uintptr_t>(object));
   }
@@ -144,9 +136,8 @@ private:
   Object *createObject(const Value &declaration);
   void noteProvenance(AccessSite &site, const Value *pointer);
   Value *accessValue(const Pointer &pointer, Type *type, bool reads,
-                           bool writes);
-  void writeFields(Value *data, Type *type,
-                   llvm::ArrayRef<Value *> values);
+                     bool writes);
+  void writeFields(Value *data, Type *type, llvm::ArrayRef<Value *> values);
 
   const llvm::Function &kernel;
   llvm::Function &host;
@@ -161,7 +152,8 @@ private:
 };
 
 /// Prints a type or a value for a message.
-template <typename T> std::string printToString(const T &entity) {
+template <typename T>
+std::string printToString(const T &entity) {
   std::string text;
   llvm::raw_string_ostream(text) << entity;
   return llvm::StringRef(text).trim().str();

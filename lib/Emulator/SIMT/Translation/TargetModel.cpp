@@ -12,8 +12,8 @@
 using namespace llvm;
 using namespace mlir::tile::simt;
 
-Scalars
-Operation::mapElements(function_ref<Value *(ArrayRef<Value *>)> function) const {
+Scalars Operation::mapElements(
+    function_ref<Value *(ArrayRef<Value *>)> function) const {
   size_t count = 0;
   for (const Scalars &operand : operands)
     count = std::max(count, operand.size());

@@ -42,8 +42,7 @@ struct Operation {
   /// Calls `function` on the first elements of the operands, on the second
   /// ones, and so on. A scalar operand goes with every element.
   Scalars mapElements(
-      llvm::function_ref<Value *(llvm::ArrayRef<Value *>)> function)
-      const;
+      llvm::function_ref<Value *(llvm::ArrayRef<Value *>)> function) const;
 };
 
 /// Emits the host code of an operation, and returns its result.

@@ -120,7 +120,8 @@ Scalars Translator::lowerConstant(const Constant &constant) {
   }
   if (constant.getType()->isAggregateType() ||
       constant.getType()->isVectorTy()) {
-    for (unsigned i = 0; Constant *member = constant.getAggregateElement(i); ++i)
+    for (unsigned i = 0; Constant *member = constant.getAggregateElement(i);
+         ++i)
       scalars.append(lookup(member));
     return scalars;
   }

@@ -1,0 +1,15 @@
+add_tile_unittest(TileSIMTEmulator
+  DeviceTest.cpp
+  FindingsTest.cpp
+  FloatTest.cpp
+  InstructionsTest.cpp
+  NVVMTest.cpp
+  StatisticsTest.cpp
+  LINK TileSIMTEmulator TileTargetInfo
+)
+
+# test/Emulator/SIMT runs this where the references are at hand.
+add_tile_unittest(TileSIMTReference ReferenceTest.cpp
+  LINK TileSIMTEmulator TileTargetInfo)
+set_target_properties(TileSIMTReferenceTests PROPERTIES
+  OUTPUT_NAME simt-reference-check)
