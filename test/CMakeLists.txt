@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+add_subdirectory(MockCuda)
 add_subdirectory(unit)
 
 set(TILE_TEST_PYTHON ${PROJECT_SOURCE_DIR}/.venv/bin/python CACHE FILEPATH

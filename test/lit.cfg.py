@@ -27,11 +27,16 @@ config.substitutions += [
     ("%examples", str(source / "examples")),
     ("%project", str(source)),
     ("%build", str(binary)),
+    ("%mock_cuda", str(binary / "test" / "mock-cuda")),
 ]
 
 for tool in ("ptxas", "nvdisasm"):
     if shutil.which(tool, path=config.environment["PATH"]):
         config.available_features.add(tool)
+
+for header in Path(config.python).parent.parent.glob("lib/*/site-packages/nvidia/*/include/cuda.h"):
+    config.available_features.add("cuda-header")
+    config.substitutions.append(("%cuda_include", str(header.parent)))
 
 if (
     shutil.which("nvidia-smi")

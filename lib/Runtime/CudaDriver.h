@@ -75,7 +75,7 @@ using Function = void *;
 
 struct Driver {
 #define TILE_DECLARE(symbol, ...) Result (*symbol)(__VA_ARGS__) = nullptr;
-  TILE_CUDA_FUNCTIONS(TILE_DECLARE)
+  TILE_CUDA_FUNCTIONS(TILE_DECLARE) // NOLINT(readability-identifier-naming)
 #undef TILE_DECLARE
 
   /// A failure reads "cannot ACTION: " and then the driver's words.

@@ -26,7 +26,9 @@ void populateRuntimePatterns(const LLVMTypeConverter &converter,
                              const llvm::StringMap<unsigned> &kernelNumbers,
                              RewritePatternSet &patterns);
 
-/// Rewrites the LLVM-dialect ops in `root` that could trap or give poison.
+/// Rewrites the LLVM-dialect ops in `root` that could trap or give poison. The
+/// source's arithmetic is guarded already, but not what passes have added, and
+/// a trap here would end the caller's process.
 void makeArithmeticTotal(Operation *root);
 
 } // namespace mlir::tile

@@ -1,0 +1,191 @@
+//===- Contexts.cpp - The mock's device and contexts ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "MockCuda.h"
+
+#include "llvm/Support/Process.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+using namespace mlir::tile::mock;
+
+static thread_local Context *currentContext;
+
+Machine &mock::getMachine() {
+  static auto *machine = new Machine;
+  return *machine;
+}
+
+Context *mock::getCurrentContext() { return currentContext; }
+
+static Result checkInitialized() {
+  return getMachine().target ? Success : NotInitialized;
+}
+
+static Result checkDevice(int device) {
+  TILE_MOCK_TRY(checkInitialized());
+  return device == 0 ? Success : InvalidDevice;
+}
+
+Result mock::checkContext(const Stream *stream) {
+  TILE_MOCK_TRY(checkInitialized());
+  if (!currentContext)
+    return InvalidContext;
+  if (currentContext->isDestroyed)
+    return ContextIsDestroyed;
+  if (stream && stream->context != currentContext)
+    return InvalidHandle;
+  return currentContext->stickyError;
+}
+
+int mock::getCapability(StringRef chip) {
+  int capability = 0;
+  chip.consume_front("sm_");
+  return chip.consumeInteger(10, capability) ? 0 : capability;
+}
+
+void mock::trace(const Twine &event) {
+  if (llvm::sys::Process::GetEnv("TILE_MOCK_TRACE"))
+    llvm::errs() << "mock: " << event << '\n';
+}
+
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" {
+
+Result cuInit(unsigned flags) {
+  TILE_MOCK_LOCK;
+  Machine &machine = getMachine();
+  if (flags)
+    return InvalidValue;
+  if (machine.target)
+    return Success;
+  machine.target = lookupTarget(
+      llvm::sys::Process::GetEnv("TILE_MOCK_CHIP").value_or("sm_90"));
+  if (!machine.target)
+    return NoDevice;
+  machine.emulator = simt::createNVVMEmulator(*machine.target);
+  return Success;
+}
+
+Result cuGetErrorName(Result result, const char **name) {
+  static constexpr std::pair<Result, const char *> kNames[] = {
+      {Success, "CUDA_SUCCESS"},
+      {InvalidValue, "CUDA_ERROR_INVALID_VALUE"},
+      {OutOfMemory, "CUDA_ERROR_OUT_OF_MEMORY"},
+      {NotInitialized, "CUDA_ERROR_NOT_INITIALIZED"},
+      {NoDevice, "CUDA_ERROR_NO_DEVICE"},
+      {InvalidDevice, "CUDA_ERROR_INVALID_DEVICE"},
+      {InvalidImage, "CUDA_ERROR_INVALID_IMAGE"},
+      {InvalidContext, "CUDA_ERROR_INVALID_CONTEXT"},
+      {NoBinaryForGpu, "CUDA_ERROR_NO_BINARY_FOR_GPU"},
+      {InvalidHandle, "CUDA_ERROR_INVALID_HANDLE"},
+      {IllegalState, "CUDA_ERROR_ILLEGAL_STATE"},
+      {NotFound, "CUDA_ERROR_NOT_FOUND"},
+      {ContextIsDestroyed, "CUDA_ERROR_CONTEXT_IS_DESTROYED"},
+      {LaunchFailed, "CUDA_ERROR_LAUNCH_FAILED"},
+      {CaptureUnsupported, "CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED"},
+      {CaptureInvalidated, "CUDA_ERROR_STREAM_CAPTURE_INVALIDATED"},
+  };
+  *name = nullptr;
+  for (auto [known, text] : kNames)
+    if (known == result)
+      *name = text;
+  return *name ? Success : InvalidValue;
+}
+
+Result cuGetErrorString(Result result, const char **text) {
+  TILE_MOCK_TRY(cuGetErrorName(result, text));
+  *text = "the mock driver refused";
+  return Success;
+}
+
+Result cuDeviceGet(int *device, int ordinal) {
+  TILE_MOCK_LOCK;
+  *device = ordinal;
+  return checkDevice(ordinal);
+}
+
+Result cuDeviceGetName(char *name, int length, int device) {
+  TILE_MOCK_LOCK;
+  snprintf(name, length, "Mock CUDA device");
+  return checkDevice(device);
+}
+
+Result cuDeviceGetAttribute(int *value, int attribute, int device) {
+  enum { CapabilityMajor = 75, CapabilityMinor = 76, SharedBytesOptIn = 97 };
+  TILE_MOCK_LOCK;
+  TILE_MOCK_TRY(checkDevice(device));
+  const TargetInfo &target = *getMachine().target;
+  if (attribute == CapabilityMajor)
+    *value = getCapability(target.chip) / 10;
+  else if (attribute == CapabilityMinor)
+    *value = getCapability(target.chip) % 10;
+  else if (attribute == SharedBytesOptIn)
+    *value = target.maxSharedBytes;
+  else
+    return InvalidValue;
+  return Success;
+}
+
+Result cuDevicePrimaryCtxRetain(Context **context, int device) {
+  TILE_MOCK_LOCK;
+  *context = &getMachine().primary;
+  return checkDevice(device);
+}
+
+/// Destroys all that the context holds. Its handle stays, under a new id.
+Result cuDevicePrimaryCtxReset_v2(int device) {
+  TILE_MOCK_LOCK;
+  getMachine().primary = {.id = ++getMachine().numContexts};
+  return checkDevice(device);
+}
+
+Result cuCtxCreate_v4(Context **context, void *parameters, unsigned flags,
+                      int device) {
+  TILE_MOCK_LOCK;
+  TILE_MOCK_TRY(checkDevice(device));
+  currentContext = *context = new Context{.id = ++getMachine().numContexts};
+  return Success;
+}
+
+Result cuCtxDestroy_v2(Context *context) {
+  TILE_MOCK_LOCK;
+  context->isDestroyed = true;
+  if (currentContext == context)
+    currentContext = nullptr;
+  return Success;
+}
+
+Result cuCtxGetCurrent(Context **context) {
+  TILE_MOCK_LOCK;
+  *context = currentContext;
+  return checkInitialized();
+}
+
+Result cuCtxSetCurrent(Context *context) {
+  TILE_MOCK_LOCK;
+  TILE_MOCK_TRY(checkInitialized());
+  currentContext = context;
+  return Success;
+}
+
+Result cuCtxGetDevice(int *device) {
+  TILE_MOCK_LOCK;
+  *device = 0;
+  return checkContext();
+}
+
+Result cuCtxGetId(Context *context, uint64_t *id) {
+  TILE_MOCK_LOCK;
+  context = context ? context : currentContext;
+  if (!context)
+    return InvalidContext;
+  *id = context->id;
+  return context->isDestroyed ? ContextIsDestroyed : Success;
+}
+
+} // extern "C"
+// NOLINTEND(readability-identifier-naming)

@@ -1,0 +1,185 @@
+//===- Streams.cpp - The mock's streams, graphs and memory ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "MockCuda.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+using namespace mlir::tile::mock;
+using runtime::DeviceAddress;
+
+static std::vector<Work> &getQueue(Stream *stream) {
+  return stream && stream->isNonBlocking ? stream->queue
+                                         : getCurrentContext()->queue;
+}
+
+static bool isCapturing(Stream *stream) { return stream && stream->capture; }
+
+Result mock::forbidCapture() {
+  for (Stream *stream : getMachine().capturing)
+    stream->capture->isInvalidated = true;
+  return getMachine().capturing.empty() ? Success : CaptureUnsupported;
+}
+
+Result mock::enqueue(Stream *stream, Work work) {
+  TILE_MOCK_TRY(checkContext(stream));
+  if (isCapturing(stream) && stream->capture->isInvalidated)
+    return CaptureInvalidated;
+  (isCapturing(stream) ? stream->capture->nodes : getQueue(stream))
+      .push_back(std::move(work));
+  return Success;
+}
+
+static Result drain(Stream *stream) {
+  TILE_MOCK_TRY(checkContext(stream));
+  if (isCapturing(stream))
+    return forbidCapture();
+  for (const Work &work : std::exchange(getQueue(stream), {})) {
+    if (runtime::Status status = work(); status.failed()) {
+      llvm::errs() << "mock: " << status.message << '\n';
+      return getCurrentContext()->stickyError = LaunchFailed;
+    }
+  }
+  return Success;
+}
+
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" {
+
+Result cuStreamCreate(Stream **stream, unsigned flags) {
+  TILE_MOCK_LOCK;
+  TILE_MOCK_TRY(checkContext());
+  *stream = new Stream{getCurrentContext(), /*isNonBlocking=*/flags == 1};
+  return Success;
+}
+
+Result cuStreamSynchronize(Stream *stream) {
+  TILE_MOCK_LOCK;
+  return drain(stream);
+}
+
+Result cuStreamDestroy_v2(Stream *stream) {
+  TILE_MOCK_LOCK;
+  TILE_MOCK_TRY(drain(stream));
+  delete stream;
+  return Success;
+}
+
+/// Not ready while any work waits, which it does until the stream is drained.
+int cuStreamQuery(Stream *stream) {
+  enum { NotReady = 600 };
+  TILE_MOCK_LOCK;
+  TILE_MOCK_TRY(checkContext(stream));
+  return getQueue(stream).empty() ? 0 : NotReady;
+}
+
+/// Every capture is in the global mode, which forbids the most.
+Result cuStreamBeginCapture_v2(Stream *stream, int mode) {
+  TILE_MOCK_LOCK;
+  TILE_MOCK_TRY(checkContext(stream));
+  if (!stream || stream->capture)
+    return stream ? IllegalState : CaptureUnsupported;
+  stream->capture = std::make_unique<Graph>();
+  getMachine().capturing.push_back(stream);
+  return Success;
+}
+
+Result cuStreamIsCapturing(Stream *stream, int *status) {
+  TILE_MOCK_LOCK;
+  *status = isCapturing(stream) ? 1 + stream->capture->isInvalidated : 0;
+  return checkContext(stream);
+}
+
+Result cuStreamEndCapture(Stream *stream, Graph **graph) {
+  TILE_MOCK_LOCK;
+  if (!isCapturing(stream))
+    return IllegalState;
+  std::erase(getMachine().capturing, stream);
+  std::unique_ptr<Graph> captured = std::move(stream->capture);
+  *graph = captured->isInvalidated ? nullptr : captured.release();
+  return *graph ? Success : CaptureInvalidated;
+}
+
+Result cuGraphInstantiateWithFlags(Graph **executable, Graph *graph,
+                                   uint64_t flags) {
+  *executable = new Graph(*graph);
+  return Success;
+}
+
+Result cuGraphLaunch(Graph *executable, Stream *stream) {
+  TILE_MOCK_LOCK;
+  for (const Work &node : executable->nodes)
+    TILE_MOCK_TRY(enqueue(stream, node));
+  return Success;
+}
+
+Result cuGraphDestroy(Graph *graph) {
+  delete graph;
+  return Success;
+}
+
+Result cuGraphExecDestroy(Graph *executable) {
+  return cuGraphDestroy(executable);
+}
+
+Result cuMemGetInfo_v2(size_t *free, size_t *total) {
+  TILE_MOCK_LOCK;
+  *free = getMachine().freeBytes;
+  *total = Machine::kMemoryBytes;
+  return checkContext();
+}
+
+Result cuMemAllocAsync(DeviceAddress *address, size_t bytes, Stream *stream) {
+  TILE_MOCK_LOCK;
+  Machine &machine = getMachine();
+  TILE_MOCK_TRY(checkContext(stream));
+  if (!bytes)
+    return InvalidValue;
+  if (bytes > machine.freeBytes ||
+      machine.emulator->allocate(bytes, nullptr, *address).failed())
+    return OutOfMemory;
+  machine.allocations[*address] = bytes;
+  machine.freeBytes -= bytes;
+  return Success;
+}
+
+Result cuMemFreeAsync(DeviceAddress address, Stream *stream) {
+  TILE_MOCK_LOCK;
+  Machine &machine = getMachine();
+  TILE_MOCK_TRY(checkContext(stream));
+  auto allocation = machine.allocations.extract(address);
+  if (!allocation)
+    return InvalidValue;
+  machine.freeBytes += allocation.mapped();
+  // Each launch of a graph uses the same address again.
+  if (isCapturing(stream))
+    return Success;
+  return enqueue(stream, [address] {
+    return getMachine().emulator->deallocate(address, nullptr);
+  });
+}
+
+/// Host memory is pageable, so the driver stages it at once.
+Result cuMemcpyHtoDAsync_v2(DeviceAddress target, const void *source,
+                            size_t bytes, Stream *stream) {
+  TILE_MOCK_LOCK;
+  return enqueue(stream, [=, data = std::string(
+                                 static_cast<const char *>(source), bytes)] {
+    return getMachine().emulator->copyToDevice(target, data.data(), bytes,
+                                               nullptr);
+  });
+}
+
+Result cuMemcpyDtoHAsync_v2(void *target, DeviceAddress source, size_t bytes,
+                            Stream *stream) {
+  TILE_MOCK_LOCK;
+  return enqueue(stream, [=] {
+    return getMachine().emulator->copyToHost(target, source, bytes, nullptr);
+  });
+}
+
+} // extern "C"
+// NOLINTEND(readability-identifier-naming)
