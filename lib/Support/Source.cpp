@@ -38,7 +38,7 @@ static const char *findExcessNesting(StringRef text) {
     if (text.substr(at).starts_with("//")) {
       at = std::min(text.find_first_of("\r\n", at), text.size());
     } else if (c == '"') {
-      while (++at < text.size() && text[at] != '"')
+      for (++at; at < text.size() && text[at] != '"'; ++at)
         at += text[at] == '\\';
     } else if (StringRef("([{<").contains(c)) {
       if (++depth > kMaxNesting)

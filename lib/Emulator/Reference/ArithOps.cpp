@@ -205,29 +205,12 @@ static void addFloatRules(Rules &rules) {
 // Conversions
 //===----------------------------------------------------------------------===//
 
-static llvm::RoundingMode getRounding(TruncFOp op) {
-  switch (op.getRoundingmode().value_or(RoundingMode::to_nearest_even)) {
-  case RoundingMode::to_nearest_even:
-    return APFloat::rmNearestTiesToEven;
-  case RoundingMode::downward:
-    return APFloat::rmTowardNegative;
-  case RoundingMode::upward:
-    return APFloat::rmTowardPositive;
-  case RoundingMode::toward_zero:
-    return APFloat::rmTowardZero;
-  case RoundingMode::to_nearest_away:
-    return APFloat::rmNearestTiesToAway;
-  }
-  llvm_unreachable("unknown rounding mode");
-}
-
-static void runTruncF(Interpreter &state, TruncFOp op) {
-  ScalarFormat format(op.getType());
-  mapElements(state, op, [format, rounding = getRounding(op)](APFloat a) {
-    bool inexact = false;
-    a.convert(format.getSemantics(), rounding, &inexact);
-    return a;
-  });
+static llvm::Error runTruncF(Interpreter &state, TruncFOp op) {
+  if (op.getRoundingmode().value_or(RoundingMode::to_nearest_even) !=
+      RoundingMode::to_nearest_even)
+    return fail(op, "the language only rounds to nearest even");
+  mapElements(state, op, [](double a) { return a; });
+  return llvm::Error::success();
 }
 
 /// Rounds once; by way of a double, a wide integer would round twice.
@@ -256,14 +239,6 @@ static void addFloatToInt(Rules &rules, bool isSigned) {
   });
 }
 
-/// A scale counts only with the exponent that it has as an f32.
-static double getScaleFactor(double scale) {
-  auto narrow = static_cast<float>(scale);
-  if (!std::isfinite(narrow))
-    return NAN;
-  return std::ldexp(1.0, std::max(std::ilogb(narrow), -127));
-}
-
 static void addConversionRules(Rules &rules) {
   auto zeroExtend = [](Int a) { return a; };
   auto signExtend = [](Int a) { return a.sext(64); };
@@ -279,10 +254,6 @@ static void addConversionRules(Rules &rules) {
   addIntToFloat<UIToFPOp>(rules, /*isSigned=*/false);
   addFloatToInt<FPToSIOp>(rules, /*isSigned=*/true);
   addFloatToInt<FPToUIOp>(rules, /*isSigned=*/false);
-  addElementwise<ScalingExtFOp>(
-      rules, [](double a, double scale) { return a * getScaleFactor(scale); });
-  addElementwise<ScalingTruncFOp>(
-      rules, [](double a, double scale) { return a / getScaleFactor(scale); });
 }
 
 void reference::addArithRules(Rules &rules) {

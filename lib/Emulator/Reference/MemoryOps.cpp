@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Conversion/GPUForm.h"
 #include "Emulator/Reference/Interpreter.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
@@ -31,10 +32,12 @@ static llvm::Error runAlloc(Interpreter &state, memref::AllocOp op) {
   result.strides.resize(result.sizes.size());
   uint64_t elements = 1;
   for (size_t dim = result.sizes.size(); dim-- > 0;) {
-    if (result.sizes[dim] < 0)
-      return fail(op, "the size of an allocation is negative");
+    uint64_t size = result.sizes[dim];
     result.strides[dim] = elements;
-    elements = llvm::SaturatingMultiply<uint64_t>(elements, result.sizes[dim]);
+    elements = llvm::SaturatingMultiply(elements, size);
+    if (std::max(size, elements) > kMaxMemRefSize)
+      return fail(op,
+                  "memref.alloc of a negative size or of too many elements");
   }
   result.data = static_cast<char *>(
       std::calloc(std::max<uint64_t>(elements, 1),
@@ -90,62 +93,77 @@ static void writeElement(char *address, int64_t bytes, uint64_t bits) {
   }
 }
 
-/// Calls `access(number, address, bytes)` for each element of the op's block
-/// that lies inside the memref, numbered in row-major order.
-template <typename Access>
-static llvm::Error forEachInside(Interpreter &state, BlockAccessOpInterface op,
-                                 Access access) {
+namespace {
+/// Neighbouring elements of a block, all inside the memref.
+struct Row {
+  /// The first one's place in the block, in row-major order.
+  int64_t number;
+  int64_t count;
+  char *address;
+  /// The bytes from one to the next, and of each.
+  int64_t step;
+  int64_t bytes;
+};
+} // namespace
+
+/// Visits the part of the op's block that lies inside the memref.
+static llvm::Error forEachRow(Interpreter &state, BlockAccessOpInterface op,
+                              function_ref<void(Row)> visit) {
   const MemRef &memref = state.getMemRef(op.getMemref());
   if (llvm::Error error = checkLive(op, memref))
     return error;
   int64_t bytes = getElementBytes(op.getMemref().getType().getElementType());
   SmallVector<int64_t, 4> starts = state.getAllSigned(op.getIndices());
   SmallVector<int64_t> extents = op.getExtents();
-  if (extents.empty()) {
-    access(0, memref.data, bytes);
-    return llvm::Error::success();
+
+  // In each dimension, `counts` positions are inside, after `skips` outside.
+  SmallVector<int64_t> skips, counts;
+  for (auto [start, extent, size] :
+       llvm::zip_equal(starts, extents, memref.sizes)) {
+    if (start <= -extent || start >= size || size == 0)
+      return llvm::Error::success();
+    skips.push_back(std::max<int64_t>(-start, 0));
+    counts.push_back(
+        std::min(extent - skips.back(), size - (start + skips.back())));
   }
 
-  // A sum that wraps past 2^63, like a negative one, is above every size.
-  auto locate = [&](size_t dim, int64_t position, char *&address) {
-    uint64_t index = static_cast<uint64_t>(starts[dim]) + position;
-    if (index >= static_cast<uint64_t>(memref.sizes[dim]))
-      return false;
-    address += static_cast<int64_t>(index * memref.strides[dim] * bytes);
-    return true;
-  };
-  int64_t columns = extents.pop_back_val(), rows = 0;
-  forEachPosition(extents, [&](ArrayRef<int64_t> position) {
-    int64_t first = rows++ * columns;
-    char *row = memref.data;
-    for (size_t dim = 0; dim < position.size(); ++dim)
-      if (!locate(dim, position[dim], row))
-        return;
-    for (int64_t column = 0; column < columns; ++column)
-      if (char *address = row; locate(position.size(), column, address))
-        access(first + column, address, bytes);
+  int64_t columns = counts.empty() ? 1 : std::exchange(counts.back(), 1);
+  int64_t step = columns > 1 ? memref.strides.back() * bytes : 0;
+  forEachPosition(counts, [&](ArrayRef<int64_t> position) {
+    int64_t number = 0, offset = 0;
+    for (size_t dim = 0; dim < position.size(); ++dim) {
+      int64_t inBlock = skips[dim] + position[dim];
+      number = number * extents[dim] + inBlock;
+      offset += (starts[dim] + inBlock) * memref.strides[dim];
+    }
+    visit({number, columns, memref.data + offset * bytes, step, bytes});
   });
   return llvm::Error::success();
 }
 
+static void readRow(Row row, uint64_t *block) {
+  for (int64_t i = 0; i < row.count; ++i)
+    block[row.number + i] = readElement(row.address + i * row.step, row.bytes);
+}
+
+static void writeRow(Row row, const uint64_t *block) {
+  for (int64_t i = 0; i < row.count; ++i)
+    writeElement(row.address + i * row.step, row.bytes, block[row.number + i]);
+}
+
 static llvm::Error runLoad(Interpreter &state, LoadOp op) {
-  Elements elements(getElementCount(op.getType()),
-                    op.getPad() ? state.getUnsigned(op.getPad()) : 0);
-  if (llvm::Error error = forEachInside(
-          state, op, [&](int64_t number, const char *address, int64_t bytes) {
-            elements[number] = readElement(address, bytes);
-          }))
+  Elements block(getElementCount(op.getType()),
+                 op.getPad() ? state.getUnsigned(op.getPad()) : 0);
+  if (llvm::Error error =
+          forEachRow(state, op, [&](Row row) { readRow(row, block.data()); }))
     return error;
-  state.set(op, std::move(elements));
+  state.set(op, std::move(block));
   return llvm::Error::success();
 }
 
 static llvm::Error runStore(Interpreter &state, StoreOp op) {
-  ArrayRef<uint64_t> elements = state.getElements(op.getValue());
-  return forEachInside(state, op,
-                       [&](int64_t number, char *address, int64_t bytes) {
-                         writeElement(address, bytes, elements[number]);
-                       });
+  const Elements &block = state.getElements(op.getValue());
+  return forEachRow(state, op, [&](Row row) { writeRow(row, block.data()); });
 }
 
 void reference::addMemoryRules(Rules &rules) {

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Conversion/GPUForm.h"
 #include "Emulator/Reference/Interpreter.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
@@ -40,7 +41,7 @@ static void runDim(Interpreter &state, memref::DimOp op) {
 
 static bool staysInside(int64_t first, int64_t count, int64_t step,
                         int64_t size) {
-  if (count <= 0)
+  if (count <= 0 || count > kMaxMemRefSize)
     return count == 0 && first >= 0 && first <= size;
   __int128 last = first + static_cast<__int128>(count - 1) * step;
   return first >= 0 && first < size && last >= 0 && last < size;
@@ -57,7 +58,7 @@ static llvm::Error runSubView(Interpreter &state, memref::SubViewOp op) {
   for (auto [dim, size, stride] :
        llvm::enumerate(source.sizes, source.strides)) {
     if (!staysInside(firsts[dim], counts[dim], steps[dim], size))
-      return fail(op, "the subview leaves its source");
+      return fail(op, "memref.subview leaves its source");
     skipped = wrappingAdd(skipped, wrappingMultiply(firsts[dim], stride));
     if (!dropped[dim])
       addDimension(view, counts[dim], wrappingMultiply(steps[dim], stride));
@@ -96,7 +97,7 @@ static bool hasType(const MemRef &memref, MemRefType type) {
 static llvm::Error runCast(Interpreter &state, memref::CastOp op) {
   const MemRef &source = state.getMemRef(op.getSource());
   if (!hasType(source, cast<MemRefType>(op.getType())))
-    return fail(op, "the cast is false");
+    return fail(op, "memref.cast to a type that its source does not have");
   state.set(op, source);
   return llvm::Error::success();
 }
@@ -110,14 +111,15 @@ static llvm::Error runExpandShape(Interpreter &state,
   for (auto [group, size, stride] : llvm::zip_equal(
            op.getReassociationIndices(), source.sizes, source.strides)) {
     uint64_t product = 1;
-    bool negative = false;
+    bool valid = true;
     for (int64_t dim : llvm::reverse(group)) {
       view.strides[dim] = wrappingMultiply(stride, product);
       product = llvm::SaturatingMultiply<uint64_t>(product, view.sizes[dim]);
-      negative |= view.sizes[dim] < 0;
+      valid &= view.sizes[dim] >= 0 && view.sizes[dim] <= kMaxMemRefSize;
     }
-    if (negative || product != static_cast<uint64_t>(size))
-      return fail(op, "the sizes do not multiply to those of the source");
+    if (!valid || product != static_cast<uint64_t>(size))
+      return fail(op, "memref.expand_shape to sizes whose product is not the "
+                      "source's size");
   }
   state.set(op, std::move(view));
   return llvm::Error::success();
@@ -129,16 +131,20 @@ static llvm::Error runCollapseShape(Interpreter &state,
   bool empty = llvm::is_contained(source.sizes, 0);
   MemRef view = startView(source);
   for (const ReassociationIndices &group : op.getReassociationIndices()) {
-    int64_t size = 1, stride = source.strides[group.back()];
+    uint64_t size = 1;
+    int64_t stride = source.strides[group.back()];
+    bool contiguous = true;
     for (int64_t dim : llvm::reverse(group)) {
       if (source.sizes[dim] == 1)
         continue;
       if (size == 1)
         stride = source.strides[dim];
-      if (!empty && source.strides[dim] != wrappingMultiply(stride, size))
-        return fail(op, "the collapsed dimensions are not contiguous");
-      size = wrappingMultiply(size, source.sizes[dim]);
+      contiguous &= source.strides[dim] == wrappingMultiply(stride, size);
+      size = llvm::SaturatingMultiply<uint64_t>(size, source.sizes[dim]);
     }
+    if ((!contiguous && !empty) || size > kMaxMemRefSize)
+      return fail(
+          op, "memref.collapse_shape of dimensions that are not contiguous");
     addDimension(view, size, stride);
   }
   state.set(op, std::move(view));

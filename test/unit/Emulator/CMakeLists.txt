@@ -1,1 +1,2 @@
+add_subdirectory(Reference)
 add_subdirectory(SIMT)

@@ -1,0 +1,2 @@
+add_tile_unittest(Support NpyTest.cpp OutputFilesTest.cpp SourceTest.cpp
+  LINK TileSupport)

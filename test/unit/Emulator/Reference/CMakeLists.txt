@@ -1,0 +1,1 @@
+add_tile_unittest(Reference RefusalTest.cpp LINK TileInitAll TileReference)

@@ -1,0 +1,45 @@
+//===- OutputFilesTest.cpp - Atomic outputs -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Support/OutputFiles.h"
+
+#include "TemporaryDirectory.h"
+
+using namespace mlir::tile;
+using llvm::toString;
+
+static void writeNew(llvm::raw_ostream &os) { os << "new"; }
+
+TEST(OutputFiles, ReplacesNothingBeforeCommit) {
+  TemporaryDirectory directory;
+  OutputFiles files;
+  EXPECT_EQ(toString(files.add(directory.write("a%", "old"), writeNew)), "");
+  EXPECT_EQ(directory.read("a%"), "old");
+  EXPECT_EQ(toString(files.commit()), "");
+  EXPECT_EQ(directory.read("a%"), "new");
+  EXPECT_EQ(directory.countFiles(), 1);
+}
+
+TEST(OutputFiles, LeavesNoTraceOfAFailure) {
+  TemporaryDirectory directory;
+  {
+    OutputFiles files;
+    EXPECT_EQ(toString(files.add(directory.write("a", "old"), writeNew)), "");
+    std::string path = directory.getPath("missing/b");
+    EXPECT_EQ(toString(files.add(path, writeNew)),
+              "cannot write '" + path + "': No such file or directory");
+  }
+  EXPECT_EQ(directory.read("a"), "old");
+  EXPECT_EQ(directory.countFiles(), 1);
+}
+
+TEST(OutputFiles, WritesThroughALink) {
+  TemporaryDirectory directory;
+  std::string link = directory.getPath("link");
+  ASSERT_FALSE(llvm::sys::fs::create_link(directory.write("a", "old"), link));
+  EXPECT_EQ(toString(writeOutputFile(link, "new")), "");
+  EXPECT_EQ(directory.read("a"), "new");
+}
