@@ -1,7 +1,9 @@
 add_tile_library(TileRunner
   Arguments.cpp
+  DeviceEngine.cpp
   Literal.cpp
   ReferenceEngine.cpp
   Runner.cpp
   Strides.cpp
-  LINK TileInitAll TileReference TileSupport TileTargetInfo)
+  LINK TileCompiler TileHostTarget TileInitAll TileReference TileSIMTEmulator
+    TileSupport TileTargetInfo)

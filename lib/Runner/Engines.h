@@ -20,6 +20,11 @@ namespace mlir::tile {
 FailureOr<llvm::json::Value> runOnReference(func::FuncOp entry,
                                             ArrayRef<Argument> arguments);
 
+/// Uses the hardware if it can; its statistics are null.
+FailureOr<llvm::json::Value> runOnDevice(func::FuncOp entry,
+                                         ArrayRef<Argument> arguments,
+                                         const RunOptions &options);
+
 } // namespace mlir::tile
 
 #endif // TILE_LIB_RUNNER_ENGINES_H

@@ -119,9 +119,10 @@ LogicalResult tile::runProgram(const RunOptions &options) {
       failed(checkSparesInputs(*arguments, options, nowhere)))
     return failure();
 
-  if (options.target != kReferenceTarget)
-    return emitError(nowhere) << "only the reference target can run yet";
-  FailureOr<llvm::json::Value> statistics = runOnReference(entry, *arguments);
+  FailureOr<llvm::json::Value> statistics =
+      options.target == kReferenceTarget
+          ? runOnReference(entry, *arguments)
+          : runOnDevice(entry, *arguments, options);
   if (failed(statistics))
     return failure();
   if (llvm::Error error = writeOutputs(*arguments, *statistics, options))

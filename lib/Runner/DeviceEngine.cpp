@@ -1,0 +1,183 @@
+//===- DeviceEngine.cpp - Compiles an entry and runs it on a device -------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Conversion/HostToLLVM/EntryABI.h"
+#include "Emulator/SIMT/Emulator.h"
+#include "Runner/Engines.h"
+#include "Runtime/CudaDevice.h"
+#include "Target/Compiler.h"
+#include "Target/Host/Executable.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+using runtime::DeviceAddress;
+using runtime::Status;
+
+namespace {
+/// The hardware or the emulator, and the program's kernels as it takes them.
+struct Engine {
+  std::unique_ptr<runtime::Device> device;
+  /// The device again, if it is the emulator.
+  simt::Emulator *emulator = nullptr;
+  std::string image;
+};
+
+/// The device's copies of the arguments' buffers.
+class DeviceBuffers {
+public:
+  explicit DeviceBuffers(const Engine &engine) : engine(engine) {}
+  DeviceBuffers(const DeviceBuffers &) = delete;
+  DeviceBuffers &operator=(const DeviceBuffers &) = delete;
+  ~DeviceBuffers();
+
+  /// Copies `buffer` to the device, unless it is there.
+  Status upload(Buffer &buffer);
+  Status downloadAll();
+  DeviceAddress getAddress(const ArrayArgument &array) const {
+    return addresses.lookup(array.buffer.get()) + array.start;
+  }
+
+private:
+  const Engine &engine;
+  llvm::MapVector<Buffer *, DeviceAddress> addresses;
+};
+} // namespace
+
+DeviceBuffers::~DeviceBuffers() {
+  // This fails only on a device that has already reported an error.
+  for (auto [buffer, address] : addresses)
+    std::ignore = engine.device->deallocate(address, /*stream=*/nullptr);
+}
+
+Status DeviceBuffers::upload(Buffer &buffer) {
+  if (addresses.contains(&buffer))
+    return {};
+  DeviceAddress address = 0;
+  Status status =
+      engine.device->allocate(buffer.bytes, /*stream=*/nullptr, address);
+  if (status.failed())
+    return status;
+  addresses[&buffer] = address;
+  uint64_t skipped = buffer.leadingBytes;
+  if (engine.emulator && skipped)
+    status = engine.emulator->excludeLeadingBytes(address, skipped);
+  if (status.failed())
+    return status;
+  return engine.device->copyToDevice(
+      address + skipped, buffer.memory.get() + skipped, buffer.bytes - skipped,
+      /*stream=*/nullptr);
+}
+
+Status DeviceBuffers::downloadAll() {
+  for (auto [buffer, address] : addresses) {
+    uint64_t skipped = buffer->leadingBytes;
+    Status status = engine.device->copyToHost(
+        buffer->memory.get() + skipped, address + skipped,
+        buffer->bytes - skipped, /*stream=*/nullptr);
+    if (status.failed())
+      return status;
+  }
+  return {};
+}
+
+static Engine createEmulator(const CompiledProgram &program, StringRef reason) {
+  llvm::WithColor::note() << "emulating " << program.target->chip << ": "
+                          << reason << '\n';
+  std::unique_ptr<simt::Emulator> emulator =
+      simt::createNVVMEmulator(*program.target);
+  Engine engine{.emulator = emulator.get()};
+  engine.device = std::move(emulator);
+  llvm::raw_string_ostream image(engine.image);
+  llvm::WriteBitcodeToFile(*program.device, image);
+  return engine;
+}
+
+static FailureOr<Engine> chooseEngine(const CompiledProgram &program,
+                                      const RunOptions &options) {
+  if (options.emulate)
+    return createEmulator(program, "--emulate asks for it");
+  if (!options.statisticsFile.empty())
+    return createEmulator(program, "--stats needs it");
+  Engine engine;
+  Status status = runtime::openCudaDevice(program.target->chip, engine.device);
+  if (status.failed())
+    return createEmulator(program, status.message);
+  FailureOr<std::string> assembly = emitAssembly(program);
+  if (failed(assembly))
+    return failure();
+  engine.image = std::move(*assembly);
+  return engine;
+}
+
+static uint64_t getWord(const EntryParameter &parameter,
+                        const Argument &argument,
+                        const DeviceBuffers &buffers) {
+  const auto *array = std::get_if<ArrayArgument>(&argument);
+  switch (parameter.kind) {
+  case EntryParameter::Kind::Scalar:
+    return std::get<uint64_t>(argument);
+  case EntryParameter::Kind::Pointer:
+    return buffers.getAddress(*array);
+  case EntryParameter::Kind::Size:
+    return array->shape[parameter.dimension];
+  case EntryParameter::Kind::Stride:
+    return array->strides[parameter.dimension];
+  }
+  llvm_unreachable("unknown kind of parameter");
+}
+
+static Status execute(Executable &executable, const Engine &engine,
+                      func::FuncOp entry, ArrayRef<Argument> arguments) {
+  if (Status status = executable.load(*engine.device, engine.image);
+      status.failed())
+    return status;
+  DeviceBuffers buffers(engine);
+  for (const Argument &argument : arguments)
+    if (const auto *array = std::get_if<ArrayArgument>(&argument))
+      if (Status status = buffers.upload(*array->buffer); status.failed())
+        return status;
+
+  SmallVector<uint64_t> words;
+  for (EntryParameter parameter : getEntryParameters(entry.getFunctionType()))
+    words.push_back(getWord(parameter, arguments[parameter.argument], buffers));
+  Status host = executable.call(entry.getName(), words);
+  // A kernel that failed an assertion ran before the host's failure, if any.
+  Status device = executable.checkStatus();
+  if (device.code == runtime::StatusCode::AssertionFailed)
+    return device;
+  if (host.failed())
+    return host;
+  return device.failed() ? device : buffers.downloadAll();
+}
+
+FailureOr<llvm::json::Value> tile::runOnDevice(func::FuncOp entry,
+                                               ArrayRef<Argument> arguments,
+                                               const RunOptions &options) {
+  FailureOr<CompiledProgram> program =
+      compileProgram(entry->getParentOfType<ModuleOp>(),
+                     {.chip = options.target,
+                      .entry = entry.getName().str(),
+                      .pipelineOptions = options.pipelineOptions});
+  if (failed(program))
+    return failure();
+  FailureOr<Engine> engine = chooseEngine(*program, options);
+  if (failed(engine))
+    return failure();
+  FailureOr<std::unique_ptr<Executable>> executable =
+      Executable::create(*program);
+  if (failed(executable))
+    return failure();
+  if (Status status = execute(**executable, *engine, entry, arguments);
+      status.failed())
+    return emitError(UnknownLoc::get(entry.getContext())) << status.message;
+  if (!engine->emulator)
+    return llvm::json::Value(nullptr);
+  return toJSON(engine->emulator->getStatistics());
+}
