@@ -7,8 +7,11 @@
 #include "tile/InitAll.h"
 
 #include "Conversion/HostToLLVM/Passes.h"
+#include "Target/CommonPipeline.h"
 #include "Target/NVVM/Passes.h"
+#include "tile/Conversion/Passes.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
+#include "tile/Dialect/Tile/Transforms/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -32,6 +35,9 @@ void tile::registerTileDialects(DialectRegistry &registry) {
 }
 
 void tile::registerTilePassesAndPipelines() {
+  registerTileTransformsPasses();
+  registerTileConversionPasses();
+  registerTileToGPUPipeline();
   registerHostToLLVMPasses();
   registerTileToNVVMPipeline();
 }

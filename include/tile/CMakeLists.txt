@@ -1,1 +1,3 @@
 add_subdirectory(Dialect/Tile/IR)
+add_subdirectory(Dialect/Tile/Transforms)
+add_subdirectory(Conversion)

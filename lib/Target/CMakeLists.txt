@@ -1,6 +1,6 @@
 add_tile_library(TileTargetInfo TargetInfo.cpp)
 
-add_tile_library(TileCommonPipeline CommonPipeline.cpp LINK TileDialect)
+add_tile_library(TileCommonPipeline CommonPipeline.cpp LINK TileToGPU)
 
 add_tile_library(TileCodeGen CodeGen.cpp)
 

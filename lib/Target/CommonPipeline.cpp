@@ -6,7 +6,35 @@
 
 #include "Target/CommonPipeline.h"
 
+#include "tile/Conversion/Passes.h"
+#include "tile/Dialect/Tile/Transforms/Passes.h"
+
+#include "mlir/Pass/PassRegistry.h"
+
 using namespace mlir;
 
 void tile::buildTileToGPUPipeline(OpPassManager &pm,
-                                  const CommonPipelineOptions &options) {}
+                                  const CommonPipelineOptions &options) {
+  const std::string &chip = options.chip;
+  pm.addPass(createTileInsertChecks());
+  pm.addPass(createTileVersion({.chip = chip, .versions = options.versions}));
+  if (options.propagateBounds)
+    pm.addPass(createTilePropagateBounds());
+  if (options.coalesce)
+    pm.addPass(createTileCoalesce({.chip = chip}));
+  if (options.remarks)
+    pm.addPass(createTileExplainAccesses({.chip = chip}));
+  // The conversion allocates shared memory and inserts barriers itself.
+  pm.addPass(createConvertTileToGPU(
+      {.chip = chip, .fuseMultiplyAdd = options.fuseMultiplyAdd}));
+  if (options.unroll)
+    pm.addPass(createTileUnroll({.chip = chip}));
+  if (options.propagateBounds)
+    pm.addPass(createTilePropagateBounds());
+}
+
+void tile::registerTileToGPUPipeline() {
+  PassPipelineRegistration<CommonPipelineOptions>(
+      "tile-to-gpu", "Run the stages that all targets share",
+      buildTileToGPUPipeline);
+}

@@ -39,6 +39,9 @@ struct CommonPipelineOptions : PassPipelineOptions<CommonPipelineOptions> {
 void buildTileToGPUPipeline(OpPassManager &pm,
                             const CommonPipelineOptions &options);
 
+/// Registers that pipeline as `tile-to-gpu`.
+void registerTileToGPUPipeline();
+
 } // namespace mlir::tile
 
 #endif // TILE_LIB_TARGET_COMMONPIPELINE_H

@@ -213,9 +213,9 @@ static Value expand(ElementwiseBuilder &b, Operation *op) {
 /// Whether `op` is on f16 or bf16, and has no exact form there.
 static bool needsWidening(Operation *op) {
   return isa<Float16Type, BFloat16Type>(getOperandElementType(op)) &&
-         !isa<arith::TruncFOp, math::AbsFOp, math::ClampFOp, math::CopySignOp, math::FmaOp,
-              math::IsFiniteOp, math::IsInfOp, math::IsNaNOp, math::IsNormalOp>(
-             op);
+         !isa<arith::TruncFOp, math::AbsFOp, math::ClampFOp, math::CopySignOp,
+              math::FmaOp, math::IsFiniteOp, math::IsInfOp, math::IsNaNOp,
+              math::IsNormalOp>(op);
 }
 
 /// Moves `op` to f32 in place.

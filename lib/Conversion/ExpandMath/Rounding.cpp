@@ -20,8 +20,8 @@ Value tile::expandRoundingMode(ElementwiseBuilder &b, arith::TruncFOp op) {
 
   auto stepMagnitude = [&](int64_t steps) {
     unsigned width = getElementTypeOrSelf(type).getIntOrFloatBitWidth();
-    Value bits = b.make<arith::BitcastOp>(b.getShaped(b.getIntegerType(width)),
-                                          nearest);
+    Value bits =
+        b.make<arith::BitcastOp>(b.getShaped(b.getIntegerType(width)), nearest);
     return b.make<arith::BitcastOp>(
         type, b.make<arith::AddIOp>(bits, b.integerLike(bits, steps)));
   };

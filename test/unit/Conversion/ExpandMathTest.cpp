@@ -77,7 +77,8 @@ Batch runNative(Operation *op, Batch values, double sign) {
     apply([](double x) { return 1 / std::sqrt(x); }, relative(-22.9));
   else if (isa<math::SqrtOp>(op))
     apply([](double x) { return std::sqrt(x); }, relative(-23));
-  else if (isa<arith::DivFOp>(op) && matchPattern(op->getOperand(0), m_OneFloat()))
+  else if (isa<arith::DivFOp>(op) &&
+           matchPattern(op->getOperand(0), m_OneFloat()))
     apply([](double x) { return 1 / x; }, getUlp);
   else
     ADD_FAILURE() << op->getName().getStringRef().str() << " is not native";
@@ -136,7 +137,8 @@ Batch interpret(Block &body, const Batch &input, unsigned signs) {
     auto operands = llvm::map_to_vector(
         op.getOperands(), [&](Value x) -> const Batch * { return &at(x); });
     if (tile::isApproximate(&op)) {
-      at(op.getResult(0)) = runNative(&op, *operands.back(), signs & 1 ? 1 : -1);
+      at(op.getResult(0)) =
+          runNative(&op, *operands.back(), signs & 1 ? 1 : -1);
       signs >>= 1;
     } else {
       at(op.getResult(0)) = runExact(&op, operands, input.size());
@@ -153,7 +155,8 @@ double getUlpError(float actual, double exact) {
     return INFINITY;
   if (exact == 0 || std::isinf(actual))
     return actual == static_cast<float>(exact) ? 0 : INFINITY;
-  return std::isinf(exact) ? INFINITY : std::abs(actual - exact) / getUlp(exact);
+  return std::isinf(exact) ? INFINITY
+                           : std::abs(actual - exact) / getUlp(exact);
 }
 
 struct Function {
@@ -172,7 +175,8 @@ protected:
         %one = arith.constant 1.0 : f32
         %y = {0} : f32
         return %y : f32
-      })", GetParam().op);
+      })",
+                                       GetParam().op);
     module = parseSourceString<ModuleOp>(source, &context);
     ASSERT_TRUE(module);
     tile::expandMath(*module);

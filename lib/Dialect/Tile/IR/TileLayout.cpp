@@ -17,7 +17,7 @@ Layout tile::toLayout(LayoutAttr attr) {
 std::optional<Layout> tile::getLayout(Type type) {
   if (auto tensor = dyn_cast<RankedTensorType>(type))
     if (auto attr = dyn_cast_if_present<LayoutAttr>(tensor.getEncoding()))
-      return toLayout(attr);
+      return toLayout(attr).canonicalize();
   return std::nullopt;
 }
 

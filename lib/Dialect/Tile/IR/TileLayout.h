@@ -14,7 +14,7 @@ namespace mlir::tile {
 
 Layout toLayout(LayoutAttr attr);
 
-/// The layout in the encoding of a tile type, if it has one.
+/// The layout in the encoding of a tile type, made canonical, if it has one.
 std::optional<Layout> getLayout(Type type);
 
 RankedTensorType withLayout(Type tileType, const Layout &layout);

@@ -1,0 +1,118 @@
+//===- Passes.td - Passes on tile IR --------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_DIALECT_TILE_TRANSFORMS_PASSES_TD
+#define TILE_DIALECT_TILE_TRANSFORMS_PASSES_TD
+
+include "tile/Dialect/Tile/Transforms/PassBase.td"
+
+def TileInsertChecks : Tile_Pass<"tile-insert-checks"> {
+  let summary = "Inline, and make the language's guarantees explicit";
+  let description = [{
+    Brings each entry into the form that the other passes expect, before any
+    upstream pass can drop a check or exploit undefined behaviour:
+
+    - inlines calls, and refuses what the language does not have;
+    - turns the checks of `subview`, `cast`, `expand_shape`, `collapse_shape`
+      and `alloc` into assertions, and each chain of views into one `tile.view`;
+    - guards divisions and shifts, and drops flags that would make poison;
+    - widens reductions to 32 bits or more;
+    - names the kernels.
+
+    It marks each entry `tile.entry`. A pass that finds one unmarked does this
+    work first.
+  }];
+}
+
+def TileVersion : Tile_Pass<"tile-version"> {
+  let summary = "Split launches into a fast and a general version";
+  let description = [{
+    Collects what would make a launch faster and cannot be proven: aligned
+    buffers and offsets, unit strides, strides that allow 32-bit offsets, a grid
+    that fits the hardware, and written buffers that overlap no other. One host
+    `scf.if` tests it all, and later passes read the facts from that test. A
+    launch that needs nothing stays single.
+
+    With `versions=fast` the test becomes an assertion; with `versions=general`
+    there is none.
+  }];
+  let options = [
+    Tile_ChipOption,
+    Option<"versions", "versions", "std::string", [{"both"}],
+           "Which versions to keep: both, fast or general">
+  ];
+}
+
+def TilePropagateBounds : Tile_Pass<"tile-propagate-bounds"> {
+  let summary = "Remove the checks that ranges and relations make needless";
+  let description = [{
+    Folds comparisons, minima, maxima and remainders whose outcome is known, and
+    marks the dimensions of accesses `in_bounds`. Where checks remain outside a
+    general version, one test of the whole tile picks between a path without
+    them and an edge path, for the launch and for its innermost loops.
+
+    After distribution it does the same folding with the ranges of thread ids,
+    and computes in 32 bits whatever is proven to fit.
+  }];
+}
+
+def TileCoalesce : Tile_Pass<"tile-coalesce"> {
+  let summary = "Choose the layout of every tile, and the width of every access";
+  let description = [{
+    Tiles that elementwise ops or control flow tie together get one layout, the
+    cheapest by a count of instructions, memory sectors and conversions. Cheap
+    values are recomputed in each layout that needs them. An access that
+    disagrees with its neighbours gets a `tile.convert_layout`, if that costs
+    less than its scattered sectors.
+
+    Without this pass, tiles are row-major and move one element at a time.
+  }];
+  let options = [Tile_ChipOption];
+}
+
+def TileAllocateShared : Tile_Pass<"tile-allocate-shared"> {
+  let summary = "Stage what crosses subgroups through shared memory";
+  let description = [{
+    Splits each reduction that crosses subgroups into two that do not, and turns
+    each layout conversion into a shared store and load, swizzled or padded
+    against bank conflicts. Buffers reuse memory by liveness, but not at the
+    price of a barrier while memory suffices.
+  }];
+  let options = [Tile_ChipOption];
+}
+
+def TileInsertBarriers : Tile_Pass<"tile-insert-barriers"> {
+  let summary = "Keep program order between the threads of a program";
+  let description = [{
+    Puts a `tile.barrier` between any two accesses, to shared or global memory,
+    in which different threads may touch one element and one of them writes, in
+    line or round a loop.
+  }];
+}
+
+def TileExplainAccesses : Tile_Pass<"tile-explain-accesses"> {
+  let summary = "Emit a remark on each access: its width, its checks, and why";
+  let options = [Tile_ChipOption];
+}
+
+def TileUnroll : Tile_Pass<"tile-unroll"> {
+  let summary = "Unroll the loops of kernels and issue their loads early";
+  let description = [{
+    Runs after distribution. A loop over the registers of a tile is unrolled
+    fully if the tile then fits in registers. Other innermost loops that load
+    are unrolled as far as the loaded values fit in half of the register budget.
+    Loads then move up in groups of that size, never across a barrier or a store
+    that may alias. Unrolled size is bounded, so very large tiles stay loops.
+  }];
+  let options = [
+    Tile_ChipOption,
+    Option<"registers", "registers", "int64_t", "0",
+           "The register budget of a thread; 0 takes what leaves room for a "
+           "quarter of the chip's threads">
+  ];
+}
+
+#endif // TILE_DIALECT_TILE_TRANSFORMS_PASSES_TD

@@ -1,0 +1,165 @@
+//===- Hazards.cpp - Which accesses of one program interfere --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/Hazards.h"
+
+#include "Analysis/Accesses.h"
+#include "Dialect/Tile/IR/TileLayout.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+bool tile::isAccess(Operation *op) {
+  return isa<BlockAccessOpInterface, SharedLoadOp, SharedStoreOp>(op);
+}
+
+static bool isWrite(Operation *op) { return isa<StoreOp, SharedStoreOp>(op); }
+
+int64_t tile::getSharedBytes(SharedAllocOp alloc) {
+  MemRefType type = alloc.getType();
+  uint64_t span = 1;
+  for (auto [size, stride] :
+       llvm::zip_equal(type.getShape(), type.getStridesAndOffset().first))
+    span += (size - 1) * stride;
+  // A swizzle permutes aligned blocks that hold its mask.
+  if (std::optional<ArrayRef<int64_t>> swizzle = alloc.getSwizzle())
+    span = llvm::alignTo(span, llvm::NextPowerOf2(swizzle->front()));
+  return span * getElementBytes(type);
+}
+
+static SharedAllocOp getSharedBuffer(Operation *op) {
+  if (!isa<SharedLoadOp, SharedStoreOp>(op))
+    return nullptr;
+  return op->getOperands().back().getDefiningOp<SharedAllocOp>();
+}
+
+static bool overlap(SharedAllocOp lhs, SharedAllocOp rhs) {
+  return lhs.getOffset() < rhs.getOffset() + getSharedBytes(rhs) &&
+         rhs.getOffset() < lhs.getOffset() + getSharedBytes(lhs);
+}
+
+/// `SameOrNone` means that the accesses meet only at equal indices.
+static Overlap getOverlap(Bounds &bounds, BlockAccessOpInterface first,
+                          BlockAccessOpInterface second, Operation *loop) {
+  Value lhs = first.getMemref(), rhs = second.getMemref();
+  Overlap overlap = bounds.getOverlap(getRoot(lhs), getRoot(rhs));
+  if (overlap != Overlap::SameOrNone)
+    return overlap;
+  // A view that is made in the loop may differ from one trip to the next.
+  bool sharesIndices = lhs == rhs ? !loop || isDefinedOutside(lhs, loop)
+                                  : lhs == getRoot(lhs) && rhs == getRoot(rhs);
+  return sharesIndices && hasDistinctElements(bounds, lhs) ? overlap
+                                                           : Overlap::Any;
+}
+
+static bool areApart(Bounds &bounds, BlockAccessOpInterface first,
+                     BlockAccessOpInterface second) {
+  for (auto [lhs, lhsExtent, rhs, rhsExtent] :
+       llvm::zip_equal(first.getIndices(), first.getExtents(),
+                       second.getIndices(), second.getExtents())) {
+    LinearExpr gap = bounds.linearize(rhs) - bounds.linearize(lhs);
+    if (bounds.isNonNegative(gap - lhsExtent) ||
+        bounds.isNonNegative(gap * -1 - rhsExtent))
+      return true;
+  }
+  return false;
+}
+
+/// Whether, in some dimension, both start at one index that each trip moves
+/// past all that they cover.
+static bool moveApart(Bounds &bounds, BlockAccessOpInterface first,
+                      BlockAccessOpInterface second, Operation *anyLoop) {
+  auto loop = dyn_cast<scf::ForOp>(anyLoop);
+  if (!loop)
+    return false;
+  Quantity counter = loop.getInductionVar();
+  int64_t step = bounds.getFacts(loop.getStep()).getMin();
+  for (auto [lhs, lhsExtent, rhs, rhsExtent] :
+       llvm::zip_equal(first.getIndices(), first.getExtents(),
+                       second.getIndices(), second.getExtents())) {
+    LinearExpr index = bounds.linearize(lhs);
+    auto isPredictable = [&](const LinearExpr::Term &term) {
+      return term.quantity == counter ||
+             isDefinedOutside(term.quantity.getValue(), loop);
+    };
+    if (lhs == rhs && llvm::all_of(index.getTerms(), isPredictable) &&
+        abs(index.getCoefficient(counter)) * step >=
+            std::max(lhsExtent, rhsExtent))
+      return true;
+  }
+  return false;
+}
+
+bool tile::areOnOneLattice(Bounds &bounds, BlockAccessOpInterface first,
+                           BlockAccessOpInterface second, Operation *loop) {
+  SmallVector<int64_t> extents = first.getExtents();
+  if (extents != second.getExtents())
+    return false;
+  for (auto [lhs, rhs, extent] :
+       llvm::zip_equal(first.getIndices(), second.getIndices(), extents)) {
+    LinearExpr index = bounds.linearize(lhs);
+    if (!bounds.isMultipleOf(index - bounds.linearize(rhs), extent))
+      return false;
+    for (const auto &[quantity, coefficient] : index.getTerms())
+      if (loop && !isDefinedOutside(quantity.getValue(), loop) &&
+          coefficient * bounds.getFacts(quantity).getCongruence().getModulus() %
+                  extent !=
+              0)
+        return false;
+  }
+  return true;
+}
+
+bool tile::needsBarrier(Bounds &bounds, Operation *firstOp, Operation *secondOp,
+                        Operation *loop) {
+  if (!isWrite(firstOp) && !isWrite(secondOp))
+    return false;
+  SharedAllocOp firstBuffer = getSharedBuffer(firstOp),
+                secondBuffer = getSharedBuffer(secondOp);
+  if (firstBuffer || secondBuffer)
+    return firstBuffer && secondBuffer && overlap(firstBuffer, secondBuffer);
+
+  auto first = cast<BlockAccessOpInterface>(firstOp),
+       second = cast<BlockAccessOpInterface>(secondOp);
+  Type firstType = first.getValue().getType(),
+       secondType = second.getValue().getType();
+  // Of the threads that hold an element, all read it but only the first writes.
+  bool bothWrite = isWrite(first) && isWrite(second);
+  if (bothWrite && !isTileType(firstType) && !isTileType(secondType))
+    return false;
+
+  Overlap overlap = getOverlap(bounds, first, second, loop);
+  if (overlap != Overlap::SameOrNone)
+    return overlap == Overlap::Any;
+  std::optional<Layout> layout = getLayout(firstType);
+  if (layout && firstType == secondType &&
+      (bothWrite || !layout->isReplicated()) &&
+      areOnOneLattice(bounds, first, second, loop))
+    return false;
+  return loop ? !moveApart(bounds, first, second, loop)
+              : !areApart(bounds, first, second);
+}
+
+bool tile::hasIndependentTrips(Bounds &bounds, scf::ForOp loop) {
+  SmallVector<BlockAccessOpInterface> accesses;
+  WalkResult walk = loop.walk([&](Operation *op) {
+    if (auto access = dyn_cast<BlockAccessOpInterface>(op))
+      accesses.push_back(access);
+    return getSharedBuffer(op) ? WalkResult::interrupt()
+                               : WalkResult::advance();
+  });
+  if (walk.wasInterrupted())
+    return false;
+  for (BlockAccessOpInterface write :
+       llvm::make_filter_range(accesses, isWrite))
+    for (BlockAccessOpInterface other : accesses) {
+      Overlap overlap = getOverlap(bounds, write, other, loop);
+      if (overlap == Overlap::Any || (overlap == Overlap::SameOrNone &&
+                                      !moveApart(bounds, write, other, loop)))
+        return false;
+    }
+  return true;
+}

@@ -1,0 +1,105 @@
+//===- LayoutCost.cpp - What a layout costs one subgroup ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/LayoutCost.h"
+
+#include "Analysis/Accesses.h"
+
+#include <numeric>
+
+using namespace mlir;
+using namespace mlir::tile;
+
+static constexpr int64_t kGlobalInstructionCost = 4;
+static constexpr int64_t kSectorCost = 1;
+static constexpr int64_t kSharedRegisterCost = 2;
+static constexpr int64_t kBarrierCost = 16;
+static constexpr int64_t kShuffleCost = 3;
+
+/// Past this, a stride puts every element in a sector of its own.
+static constexpr int64_t kFarStride = int64_t{1} << 24;
+
+MemoryPattern MemoryPattern::get(Bounds &bounds, BlockAccessOpInterface access,
+                                 const TargetInfo &target) {
+  MemoryPattern pattern;
+  Type tile = access.getValue().getType();
+  pattern.shape = llvm::to_vector(getShape(tile));
+  pattern.elementBytes = getElementBytes(tile);
+  for (auto [axis, stride] : llvm::enumerate(getAxisStrides(access))) {
+    std::optional<int64_t> known = bounds.getConstant(stride);
+    // Of strides that are not known, later ones are likelier to be small.
+    int64_t far = kFarStride * (pattern.shape.size() - axis) + 4096;
+    pattern.strides.push_back(
+        known && *known > -kFarStride && *known < kFarStride ? std::abs(*known)
+                                                             : far);
+  }
+  if (std::optional<int64_t> axis = getContiguousAxis(bounds, access)) {
+    pattern.contiguousAxis = *axis;
+    pattern.alignedWidth = getAlignedWidth(
+        bounds, access, *axis, getWidthLimit(access, *axis, target));
+  }
+  return pattern;
+}
+
+int64_t MemoryPattern::getWidth(const Layout &layout) const {
+  if (layout.getRunDim() != contiguousAxis)
+    return 1;
+  return std::gcd(alignedWidth, layout.getRunLength());
+}
+
+int64_t MemoryPattern::getCost(const Layout &layout,
+                               const TargetInfo &target) const {
+  SmallVector<int64_t, 64> sectors;
+  for (int64_t lane : llvm::seq(layout.getNumLanes())) {
+    SmallVector<int64_t> at = layout.getCoordinates(shape.size(), 0, lane, 0);
+    if (llvm::equal(at, shape, std::less<>()))
+      sectors.push_back(std::inner_product(at.begin(), at.end(),
+                                           strides.begin(), int64_t{0}) *
+                        elementBytes / target.sectorBytes);
+  }
+  llvm::sort(sectors);
+  int64_t touched = llvm::unique(sectors) - sectors.begin();
+  return layout.getNumRegisters() / getWidth(layout) *
+         (kGlobalInstructionCost + touched * kSectorCost);
+}
+
+SmallVector<Layout, 0>
+MemoryPattern::getCoalescedLayouts(int64_t numLanes,
+                                   int64_t numSubgroups) const {
+  auto order = llvm::to_vector(llvm::seq<int64_t>(shape.size()));
+  auto getRank = [&](int64_t axis) {
+    bool moves = shape[axis] > 1 && strides[axis] != 0;
+    return std::tuple(axis != contiguousAxis, moves ? strides[axis] : INT64_MAX,
+                      -axis);
+  };
+  llvm::sort(order, [&](int64_t lhs, int64_t rhs) {
+    return getRank(lhs) < getRank(rhs);
+  });
+  SmallVector<Layout, 0> layouts;
+  for (int64_t run = alignedWidth; run >= 1; run /= 2)
+    layouts.push_back(
+        Layout::getBlocked(shape, order, run, numLanes, numSubgroups));
+  return layouts;
+}
+
+int64_t tile::getConversionCost(const Layout &from, const Layout &to) {
+  if (from == to)
+    return 0;
+  return kBarrierCost +
+         kSharedRegisterCost * (from.getNumRegisters() + to.getNumRegisters());
+}
+
+int64_t tile::getReductionCost(const Layout &layout, int64_t axis) {
+  Layout partial = layout.reduceWithinSubgroups(axis);
+  int64_t steps = 0;
+  for (const LayoutDigit &digit : layout.lanes)
+    if (digit.movesAlong(axis))
+      steps += llvm::Log2_64(digit.size);
+  int64_t cost = partial.getNumRegisters() * steps * kShuffleCost;
+  if (int64_t parts = partial.getCoverage(axis); parts > 1)
+    cost += getConversionCost(partial, partial.gatherAxis(axis, parts, 1));
+  return cost;
+}

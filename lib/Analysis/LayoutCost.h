@@ -1,0 +1,52 @@
+//===- LayoutCost.h - What a layout costs one subgroup --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_ANALYSIS_LAYOUTCOST_H
+#define TILE_LIB_ANALYSIS_LAYOUTCOST_H
+
+#include "Analysis/Bounds.h"
+#include "Analysis/Layout.h"
+#include "Target/TargetInfo.h"
+#include "tile/Dialect/Tile/IR/Tile.h"
+
+// Costs are rough, and count in arithmetic instructions of one subgroup.
+
+namespace mlir::tile {
+
+/// How a tile lies in global memory, as far as that is known.
+struct MemoryPattern {
+  static MemoryPattern get(Bounds &bounds, BlockAccessOpInterface access,
+                           const TargetInfo &target);
+
+  /// How many elements one thread can move at a time under `layout`.
+  int64_t getWidth(const Layout &layout) const;
+
+  /// Counts instructions, and the sectors that each of them touches.
+  int64_t getCost(const Layout &layout, const TargetInfo &target) const;
+
+  /// Layouts whose neighbouring lanes touch neighbouring addresses, one for
+  /// each legal width, the widest first.
+  SmallVector<Layout, 0> getCoalescedLayouts(int64_t numLanes,
+                                             int64_t numSubgroups) const;
+
+  SmallVector<int64_t> shape;
+  /// In elements. A stride that is not known stands as a large number.
+  SmallVector<int64_t> strides;
+  int64_t elementBytes = 0;
+  /// Runs of `alignedWidth` elements along `contiguousAxis` are aligned.
+  int64_t contiguousAxis = Layout::kDropped;
+  int64_t alignedWidth = 1;
+};
+
+/// The cost of a trip through shared memory; zero between equal layouts.
+int64_t getConversionCost(const Layout &from, const Layout &to);
+
+/// The cost of the steps that cross threads in a reduction along `axis`.
+int64_t getReductionCost(const Layout &layout, int64_t axis);
+
+} // namespace mlir::tile
+
+#endif // TILE_LIB_ANALYSIS_LAYOUTCOST_H

@@ -1,0 +1,162 @@
+//===- Distributor.h - From tiles to one thread's code --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_CONVERSION_TILETOGPU_DISTRIBUTOR_H
+#define TILE_LIB_CONVERSION_TILETOGPU_DISTRIBUTOR_H
+
+#include "Analysis/Layout.h"
+#include "Conversion/TileToGPU/Kernel.h"
+#include "Dialect/Tile/Transforms/IndexBuilder.h"
+
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+namespace mlir::tile {
+
+/// Writes the body of a kernel from that of a launch.
+///
+/// A thread's registers of a tile are handled a *chunk* at a time: a vector of
+/// neighbouring elements, or a scalar. Consecutive ops on one layout share a
+/// loop over the chunks, in which values stay SSA. Only a tile that outlives
+/// its loop gets a private array.
+///
+/// A hidden slot holds a value that its tile could hold, never an undefined
+/// one: a division may be unguarded on the strength of the tile's range.
+class Distributor {
+public:
+  Distributor(Kernel &kernel, BoundsAnalysis &analysis,
+              const TargetInfo &target, bool fusesMultiplyAdd);
+
+  LogicalResult lower(LaunchOp launch);
+
+private:
+  struct ChunkLoop {
+    Layout layout;
+    /// The elements in one chunk.
+    int64_t size;
+    /// The number of the current chunk.
+    Value counter;
+    /// Null if there is only one chunk.
+    scf::ForOp op;
+    DenseMap<Value, Value> chunks;
+  };
+
+  /// Where the chunks of a tile were computed, should a later loop need them.
+  struct Definition {
+    Value chunk, firstRegister;
+    Operation *after;
+  };
+
+  //===--------------------------------------------------------------------===//
+  // Loops, chunks and coordinates (Distributor.cpp)
+  //===--------------------------------------------------------------------===//
+
+  LogicalResult lowerBlock(Block &block);
+  LogicalResult lowerOp(Operation *op);
+  IndexBuilder index() { return {builder, loc}; }
+
+  /// Goes on in the open loop if it is over `layout`, or opens one.
+  void enterLoop(const Layout &layout);
+  void enterLoop(Value tile);
+  void leaveLoop();
+
+  Value getScalar(Quantity quantity);
+  /// The current chunk of `tile`, or the scalar that it is.
+  Value getChunk(Value tile);
+  void setChunk(Value tile, Value chunk);
+  /// An array that holds each chunk of `tile` from when it is computed.
+  Value getArray(Value tile);
+  Value allocateArray(Value tile);
+
+  /// These move aligned pieces of any flat memref.
+  Value readArray(Value array, Value position, Type element, int64_t count);
+  void writeArray(Value array, Value position, Value chunk);
+
+  Type getChunkType(Type element, int64_t count);
+  Value splat(Value scalar, int64_t count);
+  SmallVector<Value> getElements(Value chunk);
+  Value slice(Value chunk, int64_t first, int64_t count);
+  Value concatenate(ArrayRef<Value> parts);
+
+  /// The coordinate in `dim` of the current chunk's first element is the sum of
+  /// a part that depends on the thread and one that depends on the chunk.
+  Value getThreadCoordinate(int64_t dim);
+  Value getChunkCoordinate(int64_t dim);
+  /// That of the chunk's `element`th element.
+  Value getCoordinate(int64_t dim, int64_t element);
+  /// The same, but such that `count` elements from it lie within `extent`.
+  Value getClampedCoordinate(int64_t dim, int64_t element, int64_t extent,
+                             int64_t count = 1);
+  Value getFirstRegister();
+  /// The number that register would have with only the dimensions in `dims`.
+  Value getFirstRegister(ArrayRef<int64_t> dims);
+  /// Whether no thread before this one holds the same elements.
+  Value isFirstHolder();
+  /// Whether the chunk's `element`th element lies within `extent` in `dim`.
+  Value isVisible(int64_t dim, int64_t element, int64_t extent);
+
+  /// Builds `body` under `condition`. If it returns a value, the result is that
+  /// value, or the one from `otherwise`.
+  Value guard(Value condition, function_ref<Value()> body,
+              function_ref<Value()> otherwise = nullptr);
+
+  //===--------------------------------------------------------------------===//
+  // Op families (Lower*.cpp)
+  //===--------------------------------------------------------------------===//
+
+  void lowerScalarOp(Operation *op);
+  void lowerElementwise(Operation *op);
+  void lower(BroadcastOp op);
+  /// Whether `tile` is computed anew in each loop that uses it.
+  static bool isRecomputed(Value tile);
+  Value recompute(Value tile);
+  Value recompute(IotaOp op);
+  Value recompute(arith::ConstantOp op);
+  void allowFusion(Operation *op);
+
+  class GlobalAccess;
+  void lower(LoadOp op);
+  void lower(StoreOp op);
+  void lower(cf::AssertOp op);
+
+  class SharedAccess;
+  void lower(SharedLoadOp op);
+  void lower(SharedStoreOp op);
+
+  void lowerReduction(vector::CombiningKind kind, Value source, int64_t axis,
+                      Value result);
+  Value reduceAcrossLanes(vector::CombiningKind kind, Value value,
+                          int64_t count, int64_t stride);
+
+  LogicalResult lower(scf::IfOp op);
+  LogicalResult lower(scf::ForOp op);
+  LogicalResult lower(scf::WhileOp op);
+  /// Gives each tile among `values` the array of its twin, or a new one.
+  void shareArrays(ValueRange values, ValueRange twins = {});
+  /// Copies the tiles of `from` into the arrays of `to`, all at once, and
+  /// returns the scalars of `from`.
+  SmallVector<Value> pass(ValueRange from, ValueRange to);
+  void setScalars(ValueRange values, ValueRange lowered);
+
+  Kernel &kernel;
+  BoundsAnalysis &analysis;
+  const TargetInfo &target;
+  bool fusesMultiplyAdd;
+  LaunchOp launch;
+  OpBuilder builder;
+  /// That of the op being lowered.
+  Location loc;
+
+  std::optional<ChunkLoop> loop;
+  /// Scalars, and the views of shared buffers.
+  DenseMap<Value, Value> scalars;
+  DenseMap<Value, Value> arrays;
+  DenseMap<Value, Definition> definitions;
+};
+
+} // namespace mlir::tile
+
+#endif // TILE_LIB_CONVERSION_TILETOGPU_DISTRIBUTOR_H

@@ -1,0 +1,31 @@
+//===- Host.h - Host code in upstream dialects ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_CONVERSION_TILETOGPU_HOST_H
+#define TILE_LIB_CONVERSION_TILETOGPU_HOST_H
+
+#include "Dialect/Tile/Transforms/IndexBuilder.h"
+
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+namespace mlir::tile {
+
+/// The assertion's message, after its file, line and column.
+std::string getLocatedMessage(cf::AssertOp assertion);
+
+/// The type in which a kernel takes a buffer.
+MemRefType getFlatType(MemRefType type);
+
+/// `memref` in that type.
+Value buildFlatView(const IndexBuilder &build, Value memref);
+
+/// Lowers views, allocations and the tests of versions, and locates messages.
+void lowerHostOps(func::FuncOp entry);
+
+} // namespace mlir::tile
+
+#endif // TILE_LIB_CONVERSION_TILETOGPU_HOST_H

@@ -1,0 +1,302 @@
+//===- Kernel.cpp - A kernel's signature, memory and call -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Conversion/TileToGPU/Kernel.h"
+
+#include "Analysis/Hazards.h"
+#include "Conversion/GPUForm.h"
+#include "Conversion/TileToGPU/Host.h"
+#include "Dialect/Tile/Transforms/Utils.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+Type tile::getStorageType(Type element) {
+  if (element.isInteger(1) || element.isIndex())
+    return IntegerType::get(element.getContext(), getElementBytes(element) * 8);
+  return element;
+}
+
+static MemRefType getArrayType(Type element, int64_t count,
+                               gpu::AddressSpace space) {
+  return MemRefType::get(
+      {count}, getStorageType(element), MemRefLayoutAttrInterface(),
+      gpu::AddressSpaceAttr::get(element.getContext(), space));
+}
+
+//===----------------------------------------------------------------------===//
+// KernelModule
+//===----------------------------------------------------------------------===//
+
+static gpu::GPUModuleOp createDeviceModule(ModuleOp host) {
+  OpBuilder builder = OpBuilder::atBlockEnd(host.getBody());
+  host->setAttr(gpu::GPUDialect::getContainerModuleAttrName(),
+                builder.getUnitAttr());
+  return gpu::GPUModuleOp::create(builder, host.getLoc(), kKernelModuleName);
+}
+
+KernelModule::KernelModule(ModuleOp module)
+    : host(module), device(createDeviceModule(module)), symbols(device) {}
+
+bool KernelModule::existsIn(ModuleOp module) {
+  return module.lookupSymbol<gpu::GPUModuleOp>(kKernelModuleName) != nullptr;
+}
+
+uint32_t KernelModule::getAssertionCode(StringRef message) {
+  auto [entry, isNew] = messageNumbers.try_emplace(message, messages.size());
+  if (isNew) {
+    messages.push_back(StringAttr::get(host.getContext(), message));
+    device->setAttr(kAssertionsAttrName,
+                    ArrayAttr::get(host.getContext(), messages));
+  }
+  return encodeAssertion(entry->second);
+}
+
+memref::GlobalOp KernelModule::getStatusRecord() {
+  if (!statusRecord) {
+    OpBuilder builder(device);
+    auto type = MemRefType::get({1}, builder.getI32Type());
+    statusRecord = memref::GlobalOp::create(
+        builder, host.getLoc(), kStatusRecordName,
+        builder.getStringAttr("private"), type, /*initial_value=*/Attribute(),
+        /*constant=*/false, /*alignment=*/IntegerAttr());
+  }
+  return statusRecord;
+}
+
+memref::GlobalOp KernelModule::getTable(Location loc,
+                                        DenseElementsAttr values) {
+  Type element = getStorageType(values.getElementType());
+  if (element != values.getElementType())
+    values = values.mapValues(element, [&](const APInt &value) {
+      return value.zext(element.getIntOrFloatBitWidth());
+    });
+  values =
+      values.reshape(RankedTensorType::get({values.getNumElements()}, element));
+  memref::GlobalOp &table = tables[values];
+  if (!table) {
+    OpBuilder builder(host.getContext());
+    table = memref::GlobalOp::create(
+        builder, loc, "tile__table", builder.getStringAttr("private"),
+        MemRefType::get({values.getNumElements()}, element), values,
+        /*constant=*/true, /*alignment=*/IntegerAttr());
+    insert(table);
+  }
+  return table;
+}
+
+//===----------------------------------------------------------------------===//
+// Kernel
+//===----------------------------------------------------------------------===//
+
+Kernel::Kernel(LaunchOp launch, KernelModule &module, BoundsAnalysis &analysis,
+               const TargetInfo &target)
+    : launch(launch), module(module), bounds(analysis.at(launch)),
+      target(target), prologue(launch.getContext()) {
+  Location loc = launch.getLoc();
+  auto threads = static_cast<int32_t>(*launch.getThreads());
+  function = gpu::GPUFuncOp::create(prologue, loc,
+                                    launch.getKernel().value_or("kernel"),
+                                    prologue.getFunctionType({}, {}));
+  function->setAttr(gpu::GPUDialect::getKernelFuncAttrName(),
+                    prologue.getUnitAttr());
+  function.setKnownBlockSizeAttr(
+      prologue.getDenseI32ArrayAttr({threads, 1, 1}));
+  module.insert(function);
+
+  // The prologue grows before this marker, and the body after it.
+  prologue.setInsertionPointToStart(&function.front());
+  threadId = gpu::ThreadIdOp::create(prologue, loc, gpu::Dimension::x,
+                                     prologue.getIndexAttr(threads));
+  Operation *marker = arith::ConstantIndexOp::create(prologue, loc, 0);
+  gpu::ReturnOp::create(prologue, loc);
+  prologue.setInsertionPoint(marker);
+
+  int64_t sharedBytes = 0;
+  launch.walk([&](Operation *op) {
+    if (auto store = dyn_cast<StoreOp>(op))
+      writtenRoots.insert(getRoot(store.getMemref()));
+    if (auto buffer = dyn_cast<SharedAllocOp>(op))
+      sharedBytes = std::max<int64_t>(sharedBytes, buffer.getOffset() +
+                                                       getSharedBytes(buffer));
+  });
+  if (sharedBytes > 0)
+    sharedMemory = function.addWorkgroupAttribution(
+        getArrayType(prologue.getI8Type(), sharedBytes,
+                     gpu::AddressSpace::Workgroup),
+        loc);
+}
+
+Value Kernel::addParameter(Type type, ArrayRef<NamedAttribute> attributes,
+                           HostValue hostValue) {
+  unsigned position = hostValues.size();
+  hostValues.push_back(std::move(hostValue));
+  // This fails only for function types that cannot be cloned.
+  (void)function.insertArgument(
+      position, type, prologue.getDictionaryAttr(attributes), launch.getLoc());
+  return function.getArgument(position);
+}
+
+NamedAttribute Kernel::getRangeAttr(int64_t min, int64_t max) {
+  return prologue.getNamedAttr(kRangeAttrName,
+                               prologue.getDenseI64ArrayAttr({min, max}));
+}
+
+Value Kernel::capture(Quantity quantity) {
+  Value &captured = scalars[quantity];
+  if (captured)
+    return captured;
+  Location loc = launch.getLoc();
+  Type type = quantity.getKind() == Quantity::Kind::Value
+                  ? quantity.getValue().getType()
+                  : prologue.getIndexType();
+  SmallVector<NamedAttribute> attributes;
+  if (type.isIntOrIndex()) {
+    IntegerFacts facts = bounds.getFacts(quantity);
+    if (std::optional<int64_t> constant = facts.getConstant())
+      return captured = createIntConstant(prologue, loc, type, *constant);
+    if (!facts.getRange().isFullSet())
+      attributes.push_back(getRangeAttr(facts.getMin(), facts.getMax()));
+  } else if (auto constant =
+                 quantity.getValue().getDefiningOp<arith::ConstantOp>()) {
+    return captured = prologue.clone(*constant)->getResult(0);
+  }
+  return captured =
+             addParameter(type, attributes, [=](OpBuilder &host, ValueRange) {
+               return quantity.materialize(host, loc);
+             });
+}
+
+bool Kernel::isInvariant(Value root) {
+  return llvm::all_of(writtenRoots, [&](Value written) {
+    return bounds.getOverlap(root, written) == Overlap::None;
+  });
+}
+
+Value Kernel::captureBuffer(Value root) {
+  Value &captured = buffers[root];
+  if (captured)
+    return captured;
+  // A written buffer is never `noalias`: LLVM would take that to mean that no
+  // other thread touches it, and move its accesses across barriers.
+  SmallVector<NamedAttribute> attributes;
+  if (isInvariant(root))
+    for (StringRef name : {"llvm.noalias", "llvm.readonly"})
+      attributes.push_back(prologue.getNamedAttr(name, prologue.getUnitAttr()));
+  return captured =
+             addParameter(getFlatType(cast<MemRefType>(root.getType())),
+                          attributes, [=](OpBuilder &host, ValueRange) {
+                            return buildFlatView({host, root.getLoc()}, root);
+                          });
+}
+
+Value Kernel::captureStatusRecord() {
+  if (statusRecord)
+    return statusRecord;
+  memref::GlobalOp record = module.getStatusRecord();
+  auto read = [=](OpBuilder &host, ValueRange) mutable {
+    return buildFlatView({host, record.getLoc()},
+                         memref::GetGlobalOp::create(host, record.getLoc(),
+                                                     record.getType(),
+                                                     record.getName()));
+  };
+  return statusRecord = addParameter(getFlatType(record.getType()), {}, read);
+}
+
+bool Kernel::splitsGrid(unsigned axis) {
+  return bounds.getFacts(launch.getGrid()[axis]).getMax() >
+         target.maxGrid[axis];
+}
+
+Value Kernel::getProgramId(unsigned axis) {
+  IndexBuilder build(prologue, launch.getLoc());
+  int64_t extent =
+      std::max<int64_t>(bounds.getFacts(launch.getGrid()[axis]).getMax(), 1);
+  Value id = gpu::BlockIdOp::create(
+      prologue, build.loc, static_cast<gpu::Dimension>(axis),
+      prologue.getIndexAttr(std::min(extent, target.maxGrid[axis])));
+  if (!splitsGrid(axis))
+    return id;
+  return build.add(id, addParameter(prologue.getIndexType(),
+                                    getRangeAttr(0, extent - 1),
+                                    [=](OpBuilder &, ValueRange gridOffsets) {
+                                      return gridOffsets[axis];
+                                    }));
+}
+
+Value Kernel::allocatePrivate(Location loc, Type element, int64_t count) {
+  return memref::AllocaOp::create(
+      prologue, loc, getArrayType(element, count, gpu::AddressSpace::Private),
+      prologue.getI64IntegerAttr(target.maxAccessBytes));
+}
+
+Value Kernel::getSharedView(SharedAllocOp buffer) {
+  Type element = buffer.getType().getElementType();
+  Value offset = arith::ConstantIndexOp::create(prologue, buffer.getLoc(),
+                                                buffer.getOffset());
+  return memref::ViewOp::create(
+      prologue, buffer.getLoc(),
+      getArrayType(element, getSharedBytes(buffer) / getElementBytes(element),
+                   gpu::AddressSpace::Workgroup),
+      sharedMemory, offset, /*sizes=*/ValueRange());
+}
+
+void Kernel::buildCall() {
+  OpBuilder host(launch);
+  IndexBuilder build(host, launch.getLoc());
+  Value one = build.get(1);
+  SmallVector<Value> offsets, extents(3, one);
+  // Each axis adds a loop over parts that the hardware takes, or just a test
+  // that it is not empty.
+  for (auto [axis, extent] : llvm::enumerate(launch.getGrid())) {
+    Value zero = build.get(0);
+    if (splitsGrid(axis)) {
+      Value limit = build.get(target.maxGrid[axis]);
+      auto parts = scf::ForOp::create(host, build.loc, zero, extent, limit);
+      host.setInsertionPointToStart(parts.getBody());
+      offsets.push_back(parts.getInductionVar());
+      extents[axis] = build.min(build.sub(extent, offsets.back()), limit);
+    } else {
+      auto test = scf::IfOp::create(host, build.loc, build.lt(zero, extent),
+                                    /*withElseRegion=*/false);
+      host.setInsertionPointToStart(test.thenBlock());
+      offsets.push_back(zero);
+      extents[axis] = extent;
+    }
+  }
+  SmallVector<Value> arguments = llvm::map_to_vector(
+      hostValues, [&](const HostValue &value) { return value(host, offsets); });
+  Value threads = build.get(static_cast<int64_t>(*launch.getThreads()));
+  gpu::LaunchFuncOp::create(host, build.loc, function,
+                            gpu::KernelDim3{extents[0], extents[1], extents[2]},
+                            gpu::KernelDim3{threads, one, one},
+                            /*dynamicSharedMemorySize=*/nullptr, arguments);
+}
+
+LogicalResult Kernel::finish() {
+  int64_t privateBytes = 0;
+  for (auto array : function.getOps<memref::AllocaOp>())
+    privateBytes +=
+        array.getType().getNumElements() * getElementBytes(array.getType());
+  if (privateBytes > target.maxPrivateBytes)
+    return launch.emitError()
+           << "each thread would keep " << privateBytes
+           << " bytes of tiles, but " << target.chip << " allows "
+           << target.maxPrivateBytes << "; use smaller tiles or more threads";
+
+  BitVector unused(hostValues.size());
+  SmallVector<HostValue> used;
+  for (auto [position, value] : llvm::enumerate(hostValues)) {
+    unused[position] = function.getArgument(position).use_empty();
+    if (!unused[position])
+      used.push_back(std::move(value));
+  }
+  hostValues = std::move(used);
+  if (failed(function.eraseArguments(unused)))
+    return failure();
+  buildCall();
+  return success();
+}

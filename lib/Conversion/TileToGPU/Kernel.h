@@ -1,0 +1,109 @@
+//===- Kernel.h - A kernel's signature, memory and call -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_CONVERSION_TILETOGPU_KERNEL_H
+#define TILE_LIB_CONVERSION_TILETOGPU_KERNEL_H
+
+#include "Analysis/Bounds.h"
+#include "Target/TargetInfo.h"
+#include "tile/Dialect/Tile/IR/Tile.h"
+
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace mlir::tile {
+
+/// The `gpu.module`, and what its kernels share.
+class KernelModule {
+public:
+  explicit KernelModule(ModuleOp module);
+  static bool existsIn(ModuleOp module);
+
+  /// Renames `op` if its name is taken.
+  void insert(Operation *op) { symbols.insert(op); }
+
+  /// The code by which the status record names `message`.
+  uint32_t getAssertionCode(StringRef message);
+  memref::GlobalOp getStatusRecord();
+
+  /// A flat constant table of the elements of `values`.
+  memref::GlobalOp getTable(Location loc, DenseElementsAttr values);
+
+private:
+  ModuleOp host;
+  gpu::GPUModuleOp device;
+  SymbolTable symbols;
+  SmallVector<Attribute> messages;
+  llvm::StringMap<uint32_t> messageNumbers;
+  memref::GlobalOp statusRecord;
+  DenseMap<Attribute, memref::GlobalOp> tables;
+};
+
+/// The kernel of one launch while it is built. Its parameters, its memory and
+/// the values at its start come into being as the body asks for them.
+class Kernel {
+public:
+  Kernel(LaunchOp launch, KernelModule &module, BoundsAnalysis &analysis,
+         const TargetInfo &target);
+
+  gpu::GPUFuncOp getFunction() const { return function; }
+  KernelModule &getModule() const { return module; }
+
+  /// Builds values that the whole kernel can use.
+  OpBuilder &getPrologue() { return prologue; }
+
+  /// A scalar of the host.
+  Value capture(Quantity quantity);
+  /// A memref of the host, flat from its first element.
+  Value captureBuffer(Value root);
+  Value captureStatusRecord();
+
+  Value getThreadId() const { return threadId; }
+  Value getProgramId(unsigned axis);
+
+  /// A flat private array.
+  Value allocatePrivate(Location loc, Type element, int64_t count);
+  /// A flat view of the shared memory of `buffer`.
+  Value getSharedView(SharedAllocOp buffer);
+
+  /// Drops the parameters that the body does not use, checks the target's
+  /// limits, and calls the kernel where the launch is.
+  LogicalResult finish();
+
+private:
+  /// Builds a parameter's value on the host, given where the part of the grid
+  /// that is launched starts.
+  using HostValue = std::function<Value(OpBuilder &, ValueRange gridOffsets)>;
+
+  Value addParameter(Type type, ArrayRef<NamedAttribute> attributes,
+                     HostValue hostValue);
+  NamedAttribute getRangeAttr(int64_t min, int64_t max);
+  bool isInvariant(Value root);
+  bool splitsGrid(unsigned axis);
+  void buildCall();
+
+  LaunchOp launch;
+  KernelModule &module;
+  Bounds &bounds;
+  const TargetInfo &target;
+  gpu::GPUFuncOp function;
+  OpBuilder prologue;
+  Value threadId, statusRecord, sharedMemory;
+  SmallVector<HostValue> hostValues;
+  DenseMap<Quantity, Value> scalars;
+  DenseMap<Value, Value> buffers;
+  SetVector<Value> writtenRoots;
+};
+
+/// The type that stands for `element` in private and shared memory and in
+/// tables, where vectors of i1 would be packed and `index` has no size.
+Type getStorageType(Type element);
+
+} // namespace mlir::tile
+
+#endif // TILE_LIB_CONVERSION_TILETOGPU_KERNEL_H

@@ -1,0 +1,224 @@
+//===- LowerMemory.cpp - Checked accesses of global memory ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Conversion/TileToGPU/Distributor.h"
+
+#include "Analysis/Accesses.h"
+#include "Conversion/TileToGPU/Host.h"
+#include "Dialect/Tile/Transforms/Utils.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+/// The addresses and guards of one access, for the current chunk.
+class Distributor::GlobalAccess {
+public:
+  GlobalAccess(Distributor &distributor, BlockAccessOpInterface op);
+
+  /// Emits the access of `count` elements of the chunk from `first` on. A load
+  /// returns them.
+  using Emitter = function_ref<Value(int64_t first, int64_t count)>;
+
+  /// Covers the chunk with accesses that stay in bounds, and returns its
+  /// parts: as loaded, or `pad`. A store has no `pad`.
+  SmallVector<Value> cover(Emitter emit, Value pad);
+
+  Value getPosition(int64_t element);
+
+  Value buffer;
+  /// The checks that hold or fail for the whole chunk.
+  Value isChunkInside;
+
+private:
+  /// The coordinates of the tile that lie inside the memref.
+  struct Window {
+    Value begin, end;
+  };
+
+  Window getWindow(unsigned dim, int64_t extent);
+  Value isInside(int64_t axis, Window window, int64_t first, int64_t count);
+  bool neverStraddles(unsigned dim, int64_t extent);
+
+  Distributor &distributor;
+  IndexBuilder build;
+  BlockAccessOpInterface op;
+  int64_t runAxis;
+  /// Null where elements of one chunk need no checks of their own.
+  Window runWindow;
+  bool mayStraddle = false;
+  Value threadPosition, chunkOffset, runStride;
+};
+
+Distributor::GlobalAccess::GlobalAccess(Distributor &distributor,
+                                        BlockAccessOpInterface op)
+    : distributor(distributor), build(distributor.index()), op(op),
+      runAxis(distributor.loop->layout.getRunDim()) {
+  Value memref = op.getMemref();
+  buffer = distributor.kernel.captureBuffer(getRoot(memref));
+  isChunkInside = build.getTrue();
+  Value start = build.get(0), threadOffset = start;
+  chunkOffset = runStride = start;
+  for (auto view = memref.getDefiningOp<ViewOp>(); view;
+       view = view.getSource().getDefiningOp<ViewOp>()) {
+    start = build.add(start, distributor.getScalar(view.getOffset()));
+    if (view.getValid())
+      isChunkInside =
+          build.both(isChunkInside, distributor.getScalar(view.getValid()));
+  }
+
+  // The position is summed from three parts, so that the first is the same for
+  // all threads, the second fits 32 bits, and the third becomes an immediate.
+  int64_t firstTileDim = getMemRefDim(op, 0);
+  for (auto [dim, extent] : llvm::enumerate(op.getExtents())) {
+    Value index = distributor.getScalar(op.getIndices()[dim]);
+    Value stride = distributor.getScalar(Quantity::getStride(memref, dim));
+    start = build.add(start, build.mul(index, stride));
+    int64_t axis = static_cast<int64_t>(dim) - firstTileDim;
+    if (axis < 0) {
+      if (!op.isInBounds(dim))
+        isChunkInside = build.both(
+            isChunkInside,
+            build.isBelow(
+                index, distributor.getScalar(Quantity::getSize(memref, dim))));
+      continue;
+    }
+    threadOffset = build.add(
+        threadOffset, build.mul(distributor.getThreadCoordinate(axis), stride));
+    chunkOffset = build.add(
+        chunkOffset, build.mul(distributor.getChunkCoordinate(axis), stride));
+    if (axis == runAxis)
+      runStride = stride;
+
+    if (op.isInBounds(dim) &&
+        distributor.loop->layout.getCoverage(axis) <= extent)
+      continue;
+    Window window = getWindow(dim, extent);
+    if (axis == runAxis) {
+      runWindow = window;
+      mayStraddle = !neverStraddles(dim, extent);
+    } else {
+      isChunkInside = build.both(isChunkInside, isInside(axis, window, 0, 1));
+    }
+  }
+  threadPosition = build.add(start, threadOffset);
+}
+
+/// Both ends are clamped to the tile, so nothing overflows however far off it
+/// lies, and each thread compares in 32 bits.
+Distributor::GlobalAccess::Window
+Distributor::GlobalAccess::getWindow(unsigned dim, int64_t extent) {
+  if (op.isInBounds(dim))
+    return {nullptr, build.get(extent)};
+  Value index = distributor.getScalar(op.getIndices()[dim]);
+  Value size = distributor.getScalar(Quantity::getSize(op.getMemref(), dim));
+  Value begin;
+  if (!startsInBounds(distributor.analysis.at(op), op, dim)) {
+    index = build.max(index, -extent);
+    begin = build.max(build.sub(0, index), 0);
+  }
+  return {begin, build.min(build.max(build.sub(size, index), 0), extent)};
+}
+
+Value Distributor::GlobalAccess::isInside(int64_t axis, Window window,
+                                          int64_t first, int64_t count) {
+  Value endsInside =
+      build.lt(distributor.getCoordinate(axis, first + count - 1), window.end);
+  if (!window.begin)
+    return endsInside;
+  return build.both(
+      endsInside,
+      build.le(window.begin, distributor.getCoordinate(axis, first)));
+}
+
+/// Whether each wide access is either wholly inside or wholly outside.
+bool Distributor::GlobalAccess::neverStraddles(unsigned dim, int64_t extent) {
+  int64_t width = op.getWidth();
+  Bounds &bounds = distributor.analysis.at(op);
+  auto isMultiple = [&](Quantity quantity) {
+    return bounds.getFacts(quantity).getCongruence().isMultipleOf(width);
+  };
+  return extent % width == 0 &&
+         (op.isInBounds(dim) ||
+          (isMultiple(op.getIndices()[dim]) &&
+           isMultiple(Quantity::getSize(op.getMemref(), dim))));
+}
+
+Value Distributor::GlobalAccess::getPosition(int64_t element) {
+  return build.add(threadPosition,
+                   build.add(chunkOffset, build.mul(runStride, element)));
+}
+
+SmallVector<Value> Distributor::GlobalAccess::cover(Emitter emit, Value pad) {
+  auto emitIfInside = [&](int64_t first, int64_t count,
+                          function_ref<Value()> otherwise) {
+    Value condition =
+        runWindow.end ? build.both(isChunkInside,
+                                   isInside(runAxis, runWindow, first, count))
+                      : isChunkInside;
+    return distributor.guard(
+        condition, [&] { return emit(first, count); }, otherwise);
+  };
+  auto emitOrPad = [&](int64_t first, int64_t count) {
+    auto getPad = [&] { return distributor.splat(pad, count); };
+    return emitIfInside(first, count,
+                        pad ? function_ref<Value()>(getPad) : nullptr);
+  };
+
+  int64_t width = std::min<int64_t>(op.getWidth(), distributor.loop->size);
+  SmallVector<Value> parts;
+  for (int64_t first = 0; first < distributor.loop->size; first += width) {
+    // An access that straddles an edge falls back to single elements.
+    auto emitSingly = [&] {
+      SmallVector<Value> singles;
+      for (int64_t element : llvm::seq(first, first + width))
+        singles.push_back(emitOrPad(element, 1));
+      return pad ? distributor.concatenate(singles) : Value();
+    };
+    parts.push_back(mayStraddle ? emitIfInside(first, width, emitSingly)
+                                : emitOrPad(first, width));
+  }
+  return parts;
+}
+
+void Distributor::lower(LoadOp op) {
+  enterLoop(op.getValue());
+  Type element = getElementTypeOrSelf(op.getValue());
+  Value pad = op.getPad() ? getScalar(op.getPad())
+                          : arith::ConstantOp::create(
+                                builder, loc, builder.getZeroAttr(element));
+  GlobalAccess access(*this, op);
+  auto load = [&](int64_t first, int64_t count) {
+    return readArray(access.buffer, access.getPosition(first), element, count);
+  };
+  setChunk(op, concatenate(access.cover(load, pad)));
+}
+
+void Distributor::lower(StoreOp op) {
+  enterLoop(op.getValue());
+  Value chunk = getChunk(op.getValue());
+  GlobalAccess access(*this, op);
+  access.isChunkInside = index().both(access.isChunkInside, isFirstHolder());
+  auto store = [&](int64_t first, int64_t count) {
+    Value position = access.getPosition(first);
+    writeArray(access.buffer, position, slice(chunk, first, count));
+    return Value();
+  };
+  access.cover(store, /*pad=*/nullptr);
+}
+
+void Distributor::lower(cf::AssertOp op) {
+  enterLoop(op.getArg());
+  IndexBuilder build = index();
+  Value fails = build.negate(getScalar(op.getArg()));
+  guard(build.both(fails, isFirstHolder()), [&] {
+    Value code = createIntConstant(
+        builder, loc, builder.getI32Type(),
+        kernel.getModule().getAssertionCode(getLocatedMessage(op)));
+    memref::AtomicRMWOp::create(builder, loc, arith::AtomicRMWKind::maxu, code,
+                                kernel.captureStatusRecord(), build.get(0));
+    return Value();
+  });
+}

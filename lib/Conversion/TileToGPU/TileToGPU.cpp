@@ -1,0 +1,84 @@
+//===- TileToGPU.cpp - The convert-tile-to-gpu pass -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "tile/Conversion/Passes.h"
+
+#include "Conversion/TileToGPU/Distributor.h"
+#include "Conversion/TileToGPU/Host.h"
+#include "Dialect/Tile/Transforms/Loops.h"
+#include "Dialect/Tile/Transforms/Transforms.h"
+#include "Dialect/Tile/Transforms/Utils.h"
+#include "Support/Source.h"
+
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+namespace mlir::tile {
+#define GEN_PASS_DEF_CONVERTTILETOGPU
+#include "tile/Conversion/Passes.h.inc"
+} // namespace mlir::tile
+
+using namespace mlir;
+using namespace mlir::tile;
+
+/// Runs the stages that correctness needs. Each leaves alone what has had it.
+static LogicalResult completeLaunch(LaunchOp launch, const TargetInfo &target) {
+  BoundsAnalysis beforeStaging, afterStaging;
+  if (failed(assignLayouts(launch, beforeStaging, target,
+                           LayoutPolicy::RowMajor)) ||
+      failed(allocateSharedMemory(launch, target)))
+    return failure();
+  insertBarriers(launch, afterStaging);
+  return success();
+}
+
+namespace {
+
+struct TileToGPUPass : tile::impl::ConvertTileToGPUBase<TileToGPUPass> {
+  using Base::Base;
+
+  LogicalResult convert(LaunchOp launch, KernelModule &kernels,
+                        const TargetInfo &target, const Simplifier &simplify) {
+    if (failed(completeLaunch(launch, target)))
+      return failure();
+    {
+      BoundsAnalysis analysis;
+      Kernel kernel(launch, kernels, analysis, target);
+      if (failed(Distributor(kernel, analysis, target, fuseMultiplyAdd)
+                     .lower(launch)))
+        return failure();
+      makeLoopsPlain(kernel.getFunction());
+      simplify(kernel.getFunction());
+      if (failed(kernel.finish()))
+        return failure();
+    }
+    launch.erase();
+    return success();
+  }
+
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    const TargetInfo *target = lookupTarget(chip, module.getLoc());
+    if (!target || failed(prepareEntries(module)))
+      return signalPassFailure();
+    // Converting again would put a second location before each message.
+    if (KernelModule::existsIn(module))
+      return markAllAnalysesPreserved();
+
+    KernelModule kernels(module);
+    Simplifier simplify(&getContext());
+    for (func::FuncOp entry : getEntries(module)) {
+      for (LaunchOp launch : getLaunches(entry))
+        if (failed(convert(launch, kernels, *target, simplify)))
+          return signalPassFailure();
+      makeLoopsPlain(entry);
+      lowerHostOps(entry);
+      simplify(entry);
+    }
+  }
+};
+
+} // namespace

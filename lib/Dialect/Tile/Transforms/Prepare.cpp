@@ -1,0 +1,146 @@
+//===- Prepare.cpp - The form that passes expect --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Conversion/GPUForm.h"
+#include "Dialect/Tile/Transforms/IndexBuilder.h"
+#include "Dialect/Tile/Transforms/Transforms.h"
+#include "Dialect/Tile/Transforms/Utils.h"
+#include "Support/Source.h"
+
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+static void nameKernels(func::FuncOp entry) {
+  for (auto [number, launch] : llvm::enumerate(getLaunches(entry))) {
+    launch.setGeneral(false);
+    launch.setKernel(number == 0
+                         ? entry.getName().str()
+                         : (entry.getName() + "__" + Twine(number)).str());
+  }
+}
+
+/// Leaves `scf.if` as the only branch that later passes meet.
+static void replaceSwitch(RewriterBase &rewriter, scf::IndexSwitchOp op) {
+  rewriter.setInsertionPoint(op);
+  IndexBuilder build(rewriter, op.getLoc());
+  auto createExecute = [&](Region &body) {
+    auto execute = scf::ExecuteRegionOp::create(rewriter, op.getLoc(),
+                                                op.getResultTypes());
+    execute.getRegion().takeBody(body);
+    return execute.getResults();
+  };
+  ValueRange results;
+  auto emit = [&, isOutermost = true](ValueRange values) mutable {
+    if (std::exchange(isOutermost, false))
+      results = values;
+    else
+      scf::YieldOp::create(rewriter, op.getLoc(), values);
+  };
+  for (auto [number, body] : llvm::zip(op.getCases(), op.getCaseRegions())) {
+    auto branch = scf::IfOp::create(rewriter, op.getLoc(), op.getResultTypes(),
+                                    build.eq(op.getArg(), number));
+    emit(branch.getResults());
+    branch.getThenRegion().takeBody(body);
+    rewriter.createBlock(&branch.getElseRegion());
+  }
+  emit(createExecute(op.getDefaultRegion()));
+  rewriter.replaceOp(op, results);
+}
+
+static void inlineRegion(RewriterBase &rewriter, scf::ExecuteRegionOp op) {
+  Block *body = &op.getRegion().front();
+  Operation *yield = body->getTerminator();
+  rewriter.inlineBlockBefore(body, op);
+  rewriter.replaceOp(op, yield->getOperands());
+  rewriter.eraseOp(yield);
+}
+
+/// Narrow sums accumulate in f32, and lanes exchange whole words anyway.
+static void widenReduction(RewriterBase &rewriter, ReduceOp op) {
+  using vector::CombiningKind;
+  Type element = op.getSource().getType().getElementType();
+  if (!element.isIndex() && element.getIntOrFloatBitWidth() >= 32)
+    return;
+  rewriter.setInsertionPoint(op);
+  auto wrap = [&]<typename WidenT, typename NarrowT>(Type wide) {
+    auto convert = [&]<typename CastT>(Value value, Type type) -> Value {
+      return CastT::create(rewriter, op.getLoc(), TypeRange(type),
+                           ValueRange(value));
+    };
+    Value source = convert.template operator()<WidenT>(
+        op.getSource(), withElementType(op.getSource().getType(), wide));
+    Value result = ReduceOp::create(rewriter, op.getLoc(),
+                                    withElementType(op.getType(), wide),
+                                    op.getKind(), source, op.getAxis());
+    rewriter.replaceOp(
+        op, convert.template operator()<NarrowT>(result, op.getType()));
+  };
+  if (element.isIndex())
+    wrap.operator()<arith::IndexCastOp, arith::IndexCastOp>(
+        rewriter.getI64Type());
+  else if (isa<FloatType>(element))
+    wrap.operator()<arith::ExtFOp, arith::TruncFOp>(rewriter.getF32Type());
+  else if (llvm::is_contained({CombiningKind::MINSI, CombiningKind::MAXSI},
+                              op.getKind()))
+    wrap.operator()<arith::ExtSIOp, arith::TruncIOp>(rewriter.getI32Type());
+  else
+    wrap.operator()<arith::ExtUIOp, arith::TruncIOp>(rewriter.getI32Type());
+}
+
+/// Erases the private functions that inlining has left unused.
+static void eraseUnusedFunctions(ModuleOp module) {
+  SetVector<Operation *> live;
+  for (Operation &op : *module.getBody())
+    if (auto function = dyn_cast<func::FuncOp>(op);
+        !function || function.isPublic())
+      live.insert(&op);
+  SymbolTable symbols(module);
+  for (size_t next = 0; next < live.size(); ++next) {
+    std::optional<SymbolTable::UseRange> uses =
+        SymbolTable::getSymbolUses(live[next]);
+    if (!uses)
+      return;
+    for (const SymbolTable::SymbolUse &use : *uses)
+      if (Operation *used =
+              symbols.lookup(use.getSymbolRef().getRootReference()))
+        live.insert(used);
+  }
+  for (Operation &op : llvm::make_early_inc_range(*module.getBody()))
+    if (!live.contains(&op))
+      op.erase();
+}
+
+LogicalResult tile::prepareEntries(ModuleOp module) {
+  SmallVector<func::FuncOp> entries = getEntries(module);
+  llvm::erase_if(entries, [](func::FuncOp entry) {
+    return entry->hasAttr(kEntryAttrName);
+  });
+  if (entries.empty())
+    return success();
+
+  // An entry may call another, so none changes until all have been inlined.
+  SymbolTable symbols(module);
+  for (func::FuncOp entry : entries)
+    if (failed(inlineCalls(entry, symbols)) || failed(checkLegality(entry)))
+      return failure();
+  eraseUnusedFunctions(module);
+
+  IRRewriter rewriter(module.getContext());
+  Simplifier simplify(module.getContext());
+  for (func::FuncOp entry : entries) {
+    nameKernels(entry);
+    entry.walk([&](scf::IndexSwitchOp op) { replaceSwitch(rewriter, op); });
+    entry.walk([&](scf::ExecuteRegionOp op) { inlineRegion(rewriter, op); });
+    entry.walk([&](ReduceOp op) { widenReduction(rewriter, op); });
+    guardArithmetic(entry);
+    resolveViews(entry);
+    simplify(entry);
+    entry->setAttr(kEntryAttrName, rewriter.getUnitAttr());
+  }
+  return success();
+}

@@ -1,0 +1,93 @@
+//===- Transforms.h - The work behind the passes --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_DIALECT_TILE_TRANSFORMS_TRANSFORMS_H
+#define TILE_LIB_DIALECT_TILE_TRANSFORMS_TRANSFORMS_H
+
+#include "Analysis/Bounds.h"
+#include "Target/TargetInfo.h"
+#include "tile/Dialect/Tile/IR/Tile.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace mlir::tile {
+
+//===----------------------------------------------------------------------===//
+// Preparation
+//===----------------------------------------------------------------------===//
+
+/// Does the work of `tile-insert-checks` on each entry that has not had it.
+LogicalResult prepareEntries(ModuleOp module);
+
+LogicalResult inlineCalls(func::FuncOp entry, SymbolTable &symbols);
+
+/// Refuses what the language does not have. Calls must have been inlined.
+LogicalResult checkLegality(func::FuncOp entry);
+
+void resolveViews(func::FuncOp entry);
+void guardArithmetic(func::FuncOp entry);
+
+//===----------------------------------------------------------------------===//
+// Versions and bounds
+//===----------------------------------------------------------------------===//
+
+enum class Versions { Both, Fast, General };
+
+LogicalResult versionLaunch(LaunchOp launch, const TargetInfo &target,
+                            Versions versions);
+
+/// Replaces integer ops whose outcome is known, and marks accesses in bounds.
+void foldByBounds(FunctionOpInterface function);
+
+/// Marks the `scf.if` that picks between full tiles and the edge path.
+constexpr llvm::StringLiteral kEdgeTestAttrName = "tile.edge_test";
+
+/// Gives full tiles a path of their own. Returns whether it changed anything.
+bool splitEdges(LaunchOp launch);
+
+void narrowIntegers(gpu::GPUFuncOp kernel);
+
+//===----------------------------------------------------------------------===//
+// Layouts, shared memory and barriers
+//===----------------------------------------------------------------------===//
+
+/// Gives each use of a cheap tile a copy of its own, so that it ties no layouts
+/// together.
+void rematerializeCheapTiles(LaunchOp launch);
+
+enum class LayoutPolicy { RowMajor, Coalesced };
+
+/// Gives a layout to each tile that lacks one, fixes the launch's `threads`,
+/// and converts layouts wherever an op needs another than it gets.
+LogicalResult assignLayouts(LaunchOp launch, BoundsAnalysis &analysis,
+                            const TargetInfo &target, LayoutPolicy policy);
+
+/// Every tile must have a layout.
+LogicalResult allocateSharedMemory(LaunchOp launch, const TargetInfo &target);
+
+void insertBarriers(LaunchOp launch, BoundsAnalysis &analysis);
+
+void explainAccesses(LaunchOp launch, BoundsAnalysis &analysis,
+                     const TargetInfo &target);
+
+//===----------------------------------------------------------------------===//
+// Unrolling
+//===----------------------------------------------------------------------===//
+
+struct RegisterBudget {
+  /// The most that one tile may take.
+  int64_t tile;
+  /// The most that loads in flight may take together.
+  int64_t loads;
+};
+
+void unrollLoops(gpu::GPUFuncOp kernel, RegisterBudget budget);
+
+} // namespace mlir::tile
+
+#endif // TILE_LIB_DIALECT_TILE_TRANSFORMS_TRANSFORMS_H

@@ -1,0 +1,181 @@
+//===- Unroll.cpp - Unrolling within a budget -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Conversion/GPUForm.h"
+#include "Dialect/Tile/Transforms/GroupLoads.h"
+#include "Dialect/Tile/Transforms/Loops.h"
+#include "Dialect/Tile/Transforms/Transforms.h"
+#include "Dialect/Tile/Transforms/Utils.h"
+
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/IRMapping.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+/// Limits on the unrolled size of one loop, in rough instructions: when it puts
+/// a tile in registers, when it puts loads in flight, and otherwise.
+static constexpr int64_t kMaxSizeForTiles = 16384;
+static constexpr int64_t kMaxSizeForLoads = 2048;
+static constexpr int64_t kMaxSize = 256;
+static constexpr int64_t kMaxPartialFactor = 8;
+static constexpr int64_t kMathOpSize = 12;
+
+namespace {
+
+struct LoopBody {
+  explicit LoopBody(scf::ForOp loop);
+
+  int64_t size = 0;
+  int64_t loadedRegisters = 0;
+  /// The registers of the largest private array that the counter indexes.
+  int64_t tileRegisters = 0;
+  bool hasLoopOrBarrier = false;
+};
+
+} // namespace
+
+LoopBody::LoopBody(scf::ForOp loop)
+    : loadedRegisters(countLoadedRegisters(loop)) {
+  DenseSet<Value> varying = {loop.getInductionVar()};
+  loop.getBody()->walk([&](Operation *op) {
+    hasLoopOrBarrier |= isa<LoopLikeOpInterface, gpu::BarrierOp>(op);
+    if (isa<arith::ConstantOp, scf::YieldOp>(op))
+      return;
+    auto vector = op->getNumResults() == 0
+                      ? nullptr
+                      : dyn_cast<VectorType>(op->getResult(0).getType());
+    size += (vector ? vector.getNumElements() : 1) *
+            (isa<math::MathDialect>(op->getDialect()) ? kMathOpSize : 1);
+
+    if (llvm::none_of(op->getOperands(),
+                      [&](Value operand) { return varying.contains(operand); }))
+      return;
+    for (Value result : op->getResults())
+      if (result.getType().isIndex())
+        varying.insert(result);
+    for (Value operand : op->getOperands())
+      if (auto array = operand.getDefiningOp<memref::AllocaOp>();
+          array && array.getType().hasStaticShape())
+        tileRegisters =
+            std::max(tileRegisters, countRegisters(array.getType()));
+  });
+}
+
+/// Emits one copy of the loop's body for each value of its counter, groups
+/// their loads, and returns what the last copy carries.
+static SmallVector<Value> emitTrips(OpBuilder &builder, scf::ForOp loop,
+                                    ValueRange counters, ValueRange carried,
+                                    RegisterBudget budget) {
+  SmallVector<Value> values(carried);
+  SmallVector<Operation *> ops;
+  DenseMap<Operation *, size_t> tripOf;
+  for (auto [trip, counter] : llvm::enumerate(counters)) {
+    IRMapping mapping;
+    mapping.map(loop.getInductionVar(), counter);
+    mapping.map(loop.getRegionIterArgs(), values);
+    for (Operation &op : loop.getBody()->without_terminator()) {
+      ops.push_back(builder.clone(op, mapping));
+      tripOf[ops.back()] = trip;
+    }
+    values = llvm::map_to_vector(loop.getYieldedValues(), [&](Value value) {
+      return mapping.lookupOrDefault(value);
+    });
+  }
+  if (loop->hasAttr(kIndependentAttrName))
+    groupLoads(ops, budget.loads, [&](Operation *lhs, Operation *rhs) {
+      return tripOf[lhs] != tripOf[rhs];
+    });
+  return values;
+}
+
+static void unrollFully(scf::ForOp loop, int64_t trips, RegisterBudget budget) {
+  OpBuilder builder(loop);
+  IndexBuilder build(builder, loop.getLoc());
+  SmallVector<Value> counters;
+  for (int64_t trip : llvm::seq(trips))
+    counters.push_back(buildCounter(build, loop, build.get(trip)));
+  loop.replaceAllUsesWith(
+      emitTrips(builder, loop, counters, loop.getInitArgs(), budget));
+  loop.erase();
+}
+
+/// Puts a loop of `factor` trips at a time before `loop`, which keeps the rest.
+static void unrollPartly(scf::ForOp loop, Value trips, int64_t factor,
+                         RegisterBudget budget) {
+  OpBuilder builder(loop);
+  IndexBuilder build(builder, loop.getLoc());
+  auto getSteps = [&](int64_t count) {
+    return build.mul(loop.getStep(),
+                     createIntConstant(builder, loop.getLoc(),
+                                       loop.getStep().getType(), count));
+  };
+  Value rest = build.remU(trips, factor);
+  Value split = buildCounter(build, loop, build.sub(trips, rest));
+  auto main = scf::ForOp::create(
+      builder, loop.getLoc(), loop.getLowerBound(), split, getSteps(factor),
+      loop.getInitArgs(), [](OpBuilder &, Location, Value, ValueRange) {});
+  builder.setInsertionPointToStart(main.getBody());
+  SmallVector<Value> counters;
+  for (int64_t trip : llvm::seq(factor))
+    counters.push_back(build.add(main.getInductionVar(), getSteps(trip)));
+  SmallVector<Value> carried =
+      emitTrips(builder, loop, counters, main.getRegionIterArgs(), budget);
+  scf::YieldOp::create(builder, loop.getLoc(), carried);
+
+  if (matchPattern(rest, m_Zero())) {
+    loop.replaceAllUsesWith(main.getResults());
+    loop.erase();
+    return;
+  }
+  loop.setLowerBound(split);
+  loop.getInitArgsMutable().assign(main.getResults());
+}
+
+static void unroll(scf::ForOp loop, int64_t maxFactor, RegisterBudget budget) {
+  OpBuilder builder(loop);
+  Value trips = buildTripCount({builder, loop.getLoc()}, loop);
+  LoopBody body(loop);
+  int64_t size = std::max<int64_t>(body.size, 1);
+  int64_t loadingTrips = body.loadedRegisters == 0 || body.hasLoopOrBarrier
+                             ? 0
+                             : std::min(budget.loads / body.loadedRegisters,
+                                        kMaxSizeForLoads / size);
+
+  if (std::optional<int64_t> count = getConstantIntValue(trips)) {
+    bool holdsTile =
+        body.tileRegisters > 0 && body.tileRegisters <= budget.tile;
+    if (*count <=
+        std::max<int64_t>({1, loadingTrips,
+                           (holdsTile ? kMaxSizeForTiles : kMaxSize) / size}))
+      return unrollFully(loop, *count, budget);
+  }
+  int64_t factor = llvm::bit_floor<uint64_t>(std::min(loadingTrips, maxFactor));
+  if (factor > 1)
+    unrollPartly(loop, trips, factor, budget);
+}
+
+void tile::unrollLoops(gpu::GPUFuncOp kernel, RegisterBudget budget) {
+  // Inner loops come first, each with the largest factor that its step allows.
+  SmallVector<std::pair<scf::ForOp, int64_t>> loops;
+  BoundsAnalysis analysis;
+  kernel.walk([&](scf::ForOp loop) {
+    Bounds &bounds = analysis.at(loop);
+    IntegerFacts step = bounds.getFacts(loop.getStep());
+    loops.emplace_back(
+        loop, isPlainLoop(bounds, loop)
+                  ? std::min(kMaxPartialFactor,
+                             llvm::maxIntN(step.getBits()) / step.getMax())
+                  : 1);
+  });
+  for (auto [loop, maxFactor] : loops)
+    unroll(loop, maxFactor, budget);
+
+  kernel.walk([&](Block *block) {
+    groupLoads(llvm::to_vector(llvm::make_pointer_range(*block)), budget.loads);
+  });
+}

@@ -1,0 +1,128 @@
+//===- Utils.cpp - Small tools that transforms share ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/Tile/Transforms/Utils.h"
+
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Dominance.h"
+#include "mlir/Transforms/CSE.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+SmallVector<LaunchOp> tile::getLaunches(Operation *root) {
+  SmallVector<LaunchOp> launches;
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (auto function = dyn_cast<func::FuncOp>(op))
+      return function.isPublic() ? WalkResult::advance() : WalkResult::skip();
+    if (auto launch = dyn_cast<LaunchOp>(op))
+      launches.push_back(launch);
+    return op == root || isa<scf::SCFDialect>(op->getDialect())
+               ? WalkResult::advance()
+               : WalkResult::skip();
+  });
+  return launches;
+}
+
+SmallVector<gpu::GPUFuncOp> tile::getKernels(ModuleOp module) {
+  SmallVector<gpu::GPUFuncOp> kernels;
+  for (auto device : module.getOps<gpu::GPUModuleOp>())
+    llvm::append_range(kernels, device.getOps<gpu::GPUFuncOp>());
+  return kernels;
+}
+
+/// Aims at 8 elements of the largest tile per thread. Past 256 threads, more of
+/// them mostly cost occupancy, so each first takes up to 32 elements.
+static int64_t chooseThreads(LaunchOp launch) {
+  int64_t largest = 1;
+  launch.walk([&](Operation *op) {
+    for (Value operand : op->getOperands())
+      largest =
+          std::max(largest, llvm::product_of(getShape(operand.getType())));
+  });
+  largest = llvm::PowerOf2Ceil(largest);
+  return std::max(std::clamp<int64_t>(largest / 8, 1, 256), largest / 32);
+}
+
+FailureOr<int64_t> tile::getThreads(LaunchOp launch, const TargetInfo &target) {
+  int64_t threads = launch.getThreads()
+                        ? *launch.getThreads()
+                        : std::min(chooseThreads(launch), target.maxThreads);
+  if (threads > target.maxThreads)
+    return launch.emitError()
+           << "the launch asks for " << threads << " threads, but "
+           << target.chip << " has at most " << target.maxThreads;
+  return static_cast<int64_t>(llvm::alignTo(threads, target.subgroupSize));
+}
+
+Value tile::createIntConstant(OpBuilder &builder, Location loc, Type type,
+                              int64_t value) {
+  Type element = getElementTypeOrSelf(type);
+  unsigned bits = element.isIndex() ? 64 : element.getIntOrFloatBitWidth();
+  TypedAttr attr = builder.getIntegerAttr(
+      element, APInt(bits, value, /*isSigned=*/true, /*implicitTrunc=*/true));
+  if (auto shaped = dyn_cast<ShapedType>(type))
+    attr = DenseElementsAttr::get(shaped, Attribute(attr));
+  return arith::ConstantOp::create(builder, loc, attr);
+}
+
+Type tile::withElementType(Type type, Type element) {
+  auto shaped = dyn_cast<ShapedType>(type);
+  return shaped ? Type(shaped.clone(element)) : element;
+}
+
+LogicalResult tile::hoistWithOperands(Operation *op, Operation *point,
+                                      function_ref<bool(Operation *)> canMove) {
+  if (op->getBlock() != point->getBlock() || op->isBeforeInBlock(point))
+    return success();
+  SetVector<Operation *> slice;
+  slice.insert(op);
+  for (size_t next = 0; next < slice.size(); ++next) {
+    if (slice[next] == point || !canMove(slice[next]))
+      return failure();
+    Operation *member = slice[next];
+    member->walk([&](Operation *user) {
+      for (Value operand : user->getOperands()) {
+        Operation *source = operand.getDefiningOp();
+        if (source && source->getBlock() == point->getBlock() &&
+            !source->isBeforeInBlock(point))
+          slice.insert(source);
+      }
+    });
+  }
+  SmallVector<Operation *> ordered = slice.takeVector();
+  llvm::sort(ordered, [](Operation *lhs, Operation *rhs) {
+    return lhs->isBeforeInBlock(rhs);
+  });
+  for (Operation *member : ordered)
+    member->moveBefore(point);
+  return success();
+}
+
+void tile::eliminateCommonSubexpressions(Operation *root) {
+  IRRewriter rewriter(root->getContext());
+  DominanceInfo dominance;
+  eliminateCommonSubExpressions(rewriter, dominance, root);
+}
+
+Simplifier::Simplifier(MLIRContext *context) {
+  RewritePatternSet set(context);
+  cf::AssertOp::getCanonicalizationPatterns(set, context);
+  LaunchOp::getCanonicalizationPatterns(set, context);
+  scf::IfOp::getCanonicalizationPatterns(set, context);
+  patterns = std::move(set);
+}
+
+void Simplifier::operator()(Operation *root) const {
+  GreedyRewriteConfig config;
+  config.setUseTopDownTraversal();
+  config.setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled);
+  // Stopping short of a fixed point costs only speed.
+  (void)applyPatternsGreedily(root, patterns, config);
+  eliminateCommonSubexpressions(root);
+}

@@ -1,0 +1,292 @@
+//===- Version.cpp - Fast and general versions ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/Accesses.h"
+#include "Analysis/Hazards.h"
+#include "Dialect/Tile/Transforms/IndexBuilder.h"
+#include "Dialect/Tile/Transforms/Transforms.h"
+#include "Dialect/Tile/Transforms/Utils.h"
+
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "llvm/ADT/MapVector.h"
+
+#include <numeric>
+
+using namespace mlir;
+using namespace mlir::tile;
+
+namespace {
+
+/// For each quantity that the host knows, a power of two that must divide it.
+using Multiples = llvm::SmallMapVector<Quantity, int64_t, 4>;
+
+/// Collects what the host can test, and the compiler cannot prove, that would
+/// make a launch faster.
+class FastPathTest {
+public:
+  FastPathTest(LaunchOp launch, const TargetInfo &target, int64_t threads);
+
+  /// Returns null if there is nothing to test.
+  Value build(const IndexBuilder &build);
+
+private:
+  bool isOnHost(Quantity quantity) {
+    return isDefinedOutside(quantity.getValue(), launch);
+  }
+  bool findMultiples(Quantity quantity, int64_t factor, Multiples &needed,
+                     unsigned depth = 0);
+  bool findAlignment(BlockAccessOpInterface access, unsigned runDim,
+                     int64_t width, Multiples &needed);
+  std::optional<int64_t> requireContiguousAxis(BlockAccessOpInterface access);
+  void requireWideAccess(BlockAccessOpInterface access, int64_t axis);
+  void requireAtMost(Quantity quantity, int64_t limit);
+  void requireNoOverlap();
+
+  LaunchOp launch;
+  const TargetInfo &target;
+  int64_t threads;
+  BoundsAnalysis analysis;
+  Bounds &bounds;
+  llvm::MapVector<Value, SmallVector<BlockAccessOpInterface>> accessesByRoot;
+
+  SetVector<Quantity> unitStrides;
+  Multiples multiples;
+  llvm::SmallMapVector<Quantity, int64_t, 4> limits;
+  llvm::SmallMapVector<Value, int64_t, 4> alignments;
+  SmallVector<std::tuple<Value, Value, Overlap>> overlaps;
+};
+
+} // namespace
+
+FastPathTest::FastPathTest(LaunchOp launch, const TargetInfo &target,
+                           int64_t threads)
+    : launch(launch), target(target), threads(threads),
+      bounds(analysis.at(launch)) {
+  launch.walk([&](BlockAccessOpInterface access) {
+    accessesByRoot[getRoot(access.getMemref())].push_back(access);
+    std::optional<int64_t> runAxis = requireContiguousAxis(access);
+    if (runAxis)
+      requireWideAccess(access, *runAxis);
+
+    // Offsets within a tile then fit in 32 bits. Where the tile starts is the
+    // same for all threads, so that can stay 64-bit at little cost, and no
+    // buffer is too large for the fast version.
+    ArrayRef<int64_t> shape = getShape(access.getValue().getType());
+    for (auto [axis, stride] : llvm::enumerate(getAxisStrides(access)))
+      if (shape[axis] > 1 && static_cast<int64_t>(axis) != runAxis &&
+          !bounds.getConstant(stride))
+        requireAtMost(stride, INT32_MAX / (shape.size() *
+                                           llvm::PowerOf2Ceil(shape[axis])));
+  });
+  requireNoOverlap();
+
+  // The other axes of the grid are short enough for real launches to pass them.
+  Value extent = launch.getGrid().front();
+  if (bounds.getFacts(extent).getMax() > target.maxGrid.front())
+    requireAtMost(extent, target.maxGrid.front());
+}
+
+void FastPathTest::requireAtMost(Quantity quantity, int64_t limit) {
+  IntegerFacts facts = bounds.getFacts(quantity);
+  if (!isOnHost(quantity) || facts.getMin() > limit || facts.getMax() <= 0 ||
+      (facts.isNonNegative() && facts.getMax() <= limit))
+    return;
+  int64_t &known = limits.try_emplace(quantity, limit).first->second;
+  known = std::min(known, limit);
+}
+
+/// Of dynamic strides, the last of a buffer is nearly always 1.
+std::optional<int64_t>
+FastPathTest::requireContiguousAxis(BlockAccessOpInterface access) {
+  if (std::optional<int64_t> axis = getContiguousAxis(bounds, access))
+    return axis;
+  Value root = getRoot(access.getMemref());
+  int64_t rank = cast<MemRefType>(root.getType()).getRank();
+  if (rank == 0)
+    return std::nullopt;
+  Quantity last = Quantity::getStride(root, rank - 1);
+  for (auto [axis, size, stride] : llvm::enumerate(
+           getShape(access.getValue().getType()), getAxisStrides(access))) {
+    if (size > 1 && stride == last && !bounds.getConstant(last)) {
+      unitStrides.insert(last);
+      return axis;
+    }
+  }
+  return std::nullopt;
+}
+
+/// Finds what must hold on the host for `quantity` to be a multiple of
+/// `factor`, or fails.
+bool FastPathTest::findMultiples(Quantity quantity, int64_t factor,
+                                 Multiples &needed, unsigned depth) {
+  Congruence known = bounds.getFacts(quantity).getCongruence();
+  if (known.isMultipleOf(factor))
+    return true;
+  if (!known.mayBeMultipleOf(factor) || unitStrides.contains(quantity) ||
+      depth > 6)
+    return false;
+  if (isOnHost(quantity)) {
+    needed[quantity] = std::max(needed.lookup(quantity), factor);
+    return true;
+  }
+
+  auto find = [&](Value value, int64_t part) {
+    return findMultiples(value, part, needed, depth + 1);
+  };
+  Value value = quantity.getValue();
+  if (scf::ForOp loop = scf::getForInductionVarOwner(value))
+    return find(loop.getLowerBound(), factor) && find(loop.getStep(), factor);
+  Operation *op = value.getDefiningOp();
+  if (isa_and_present<arith::AddIOp, arith::SubIOp, arith::IndexCastOp>(op))
+    return llvm::all_of(op->getOperands(),
+                        [&](Value operand) { return find(operand, factor); });
+  if (!isa_and_present<arith::MulIOp>(op))
+    return false;
+  auto findInFactor = [&](Value one, Value other) {
+    Multiples tried = needed;
+    int64_t given = bounds.getFacts(other).getCongruence().getAlignment(factor);
+    if (!findMultiples(one, factor / given, tried, depth + 1))
+      return false;
+    needed = std::move(tried);
+    return true;
+  };
+  return findInFactor(op->getOperand(1), op->getOperand(0)) ||
+         findInFactor(op->getOperand(0), op->getOperand(1));
+}
+
+bool FastPathTest::findAlignment(BlockAccessOpInterface access, unsigned runDim,
+                                 int64_t width, Multiples &needed) {
+  Value memref = access.getMemref();
+  if (auto view = memref.getDefiningOp<ViewOp>();
+      view && !findMultiples(view.getOffset(), width, needed))
+    return false;
+  for (auto [dim, index, extent] :
+       llvm::enumerate(access.getIndices(), access.getExtents())) {
+    int64_t given =
+        extent > 1 ? 1
+                   : bounds.getFacts(index).getCongruence().getAlignment(width);
+    if (dim == runDim ? !findMultiples(index, width, needed)
+                      : !findMultiples(Quantity::getStride(memref, dim),
+                                       width / given, needed))
+      return false;
+  }
+  return true;
+}
+
+void FastPathTest::requireWideAccess(BlockAccessOpInterface access,
+                                     int64_t axis) {
+  Type tile = access.getValue().getType();
+  int64_t perThread =
+      llvm::divideCeil(llvm::product_of(getShape(tile)), threads);
+  int64_t width = std::min<int64_t>(getWidthLimit(access, axis, target),
+                                    llvm::PowerOf2Ceil(perThread));
+  for (; width > 1; width /= 2) {
+    Multiples needed = multiples;
+    if (!findAlignment(access, getMemRefDim(access, axis), width, needed))
+      continue;
+    multiples = std::move(needed);
+    Value root = getRoot(access.getMemref());
+    int64_t bytes = width * getElementBytes(tile);
+    if (bounds.getAlignment(root) < bytes)
+      alignments[root] = std::max(alignments.lookup(root), bytes);
+    return;
+  }
+}
+
+void FastPathTest::requireNoOverlap() {
+  // An update in place may take the fast version if it needs no more barriers
+  // than separate buffers do.
+  auto suitsUpdateInPlace = [&](Value lhs, Value rhs) {
+    BlockAccessOpInterface model = accessesByRoot[lhs].front();
+    auto isAlike = [&](BlockAccessOpInterface access) {
+      Value memref = access.getMemref();
+      return memref == getRoot(memref) && hasDistinctElements(bounds, memref) &&
+             access.getValue().getType() == model.getValue().getType() &&
+             areOnOneLattice(bounds, model, access, launch);
+    };
+    return llvm::all_of(accessesByRoot[lhs], isAlike) &&
+           llvm::all_of(accessesByRoot[rhs], isAlike);
+  };
+  auto isWritten = [&](Value root) {
+    return llvm::any_of(accessesByRoot[root], llvm::IsaPred<StoreOp>);
+  };
+  SmallVector<Value> roots(accessesByRoot.keys());
+  for (auto [position, lhs] : llvm::enumerate(roots))
+    for (Value rhs : ArrayRef(roots).drop_front(position + 1))
+      if ((isWritten(lhs) || isWritten(rhs)) &&
+          bounds.getOverlap(lhs, rhs) == Overlap::Any)
+        overlaps.emplace_back(lhs, rhs,
+                              suitsUpdateInPlace(lhs, rhs) ? Overlap::SameOrNone
+                                                           : Overlap::None);
+}
+
+Value FastPathTest::build(const IndexBuilder &build) {
+  OpBuilder &builder = build.builder;
+  SmallVector<Value> tests;
+  auto get = [&](Quantity quantity) {
+    return quantity.materialize(builder, build.loc);
+  };
+  for (Quantity stride : unitStrides)
+    tests.push_back(build.eq(get(stride), 1));
+  for (auto [quantity, factor] : multiples) {
+    Value value = get(quantity);
+    if (!value.getType().isIndex())
+      value = build.builder.createOrFold<arith::IndexCastOp>(
+          build.loc, builder.getIndexType(), value);
+    tests.push_back(build.eq(build.remU(value, factor), 0));
+  }
+  for (auto [quantity, limit] : limits)
+    tests.push_back(quantity == launch.getGrid().front()
+                        ? build.le(get(quantity), limit)
+                        : build.isUpTo(get(quantity), limit));
+  for (auto [root, bytes] : alignments)
+    tests.push_back(AlignedOp::create(builder, build.loc, builder.getI1Type(),
+                                      root, bytes));
+  for (auto [lhs, rhs, overlap] : overlaps)
+    tests.push_back(DisjointOp::create(builder, build.loc, builder.getI1Type(),
+                                       lhs, rhs,
+                                       overlap == Overlap::SameOrNone));
+  if (tests.empty())
+    return nullptr;
+  return std::accumulate(
+      tests.begin() + 1, tests.end(), tests.front(),
+      [&](Value all, Value test) { return build.both(all, test); });
+}
+
+static void markGeneral(LaunchOp launch) {
+  launch.setGeneral(true);
+  launch.setKernel((launch.getKernel().value_or("") + "__general").str());
+}
+
+LogicalResult tile::versionLaunch(LaunchOp launch, const TargetInfo &target,
+                                  Versions versions) {
+  FailureOr<int64_t> threads = getThreads(launch, target);
+  if (failed(threads))
+    return failure();
+  if (launch.getGeneral())
+    return success();
+  if (versions == Versions::General) {
+    markGeneral(launch);
+    return success();
+  }
+
+  OpBuilder builder(launch);
+  Location loc = launch.getLoc();
+  Value isFast = FastPathTest(launch, target, *threads).build({builder, loc});
+  if (!isFast)
+    return success();
+  if (versions == Versions::Fast) {
+    cf::AssertOp::create(builder, loc, isFast,
+                         "these arguments need the general version of the "
+                         "launch, which was not compiled");
+    return success();
+  }
+  auto branch =
+      scf::IfOp::create(builder, loc, isFast, /*withElseRegion=*/true);
+  markGeneral(cast<LaunchOp>(branch.getElseBodyBuilder().clone(*launch)));
+  launch->moveBefore(branch.thenYield());
+  return success();
+}
