@@ -268,3 +268,28 @@ uint64_t simt::evaluate(FloatOp op, uint64_t a, uint64_t b, uint64_t c) {
   std::fesetround(FE_TONEAREST);
   return result;
 }
+
+template <auto Compute>
+static uint64_t evaluateF32(FloatOp, uint64_t a, uint64_t b, uint64_t c) {
+  auto load = [](uint32_t bits) { return std::bit_cast<float>(bits); };
+  float result = Compute(load(a), load(b), load(c));
+  return std::isnan(result) ? INT32_MAX : std::bit_cast<uint32_t>(result);
+}
+
+decltype(&evaluate) simt::getEvaluator(FloatOp op) {
+  if (op.format != FloatFormat::F32 || op.rounding != Rounding::NearestEven ||
+      op.flushes || op.saturates)
+    return evaluate;
+  switch (op.opcode) {
+  case FloatOpcode::Add:
+    return evaluateF32<[](float a, float b, float) { return a + b; }>;
+  case FloatOpcode::Sub:
+    return evaluateF32<[](float a, float b, float) { return a - b; }>;
+  case FloatOpcode::Mul:
+    return evaluateF32<[](float a, float b, float) { return a * b; }>;
+  case FloatOpcode::Fma:
+    return evaluateF32<[](float a, float b, float c) { return std::fma(a, b, c); }>;
+  default:
+    return evaluate;
+  }
+}

@@ -76,6 +76,9 @@ unsigned getBitWidth(FloatFormat format);
 /// every NaN that is computed has all bits set but the sign.
 uint64_t evaluate(FloatOp op, uint64_t a, uint64_t b, uint64_t c);
 
+/// Returns `evaluate`, or a faster function that does the same for `op`.
+decltype(&evaluate) getEvaluator(FloatOp op);
+
 } // namespace mlir::tile::simt
 
 #endif // TILE_LIB_EMULATOR_SIMT_ENGINE_FLOAT_H

@@ -60,7 +60,7 @@ static void checkSample(std::mt19937_64 &random, FloatFormat format,
     op.opcode = opcode;
     APFloat expected = make(x);
     compute(expected);
-    EXPECT_EQ(evaluate(op, x, y, z), getBits(expected))
+    EXPECT_EQ(getEvaluator(op)(op, x, y, z), getBits(expected))
         << "opcode " << int(opcode) << ", format " << int(format)
         << ", rounding " << int(rounding) << std::hex << " on " << x << ", "
         << y << ", " << z;
