@@ -154,6 +154,9 @@ bool CheckedMemory::checkHistory(const Access &access, const Region &region) {
       return reject(access, region, "invariant memory changes",
                     ", which the launch both writes and reads through a "
                     "noalias readonly parameter or an invariant load");
+    // Any write that this could race with fails the check above.
+    if (concernsInvariants && !site.writes)
+      continue;
     ShadowMemory::Cell &cell = shadow[granule];
     if (isShared && site.reads && !cell.isWritten())
       return reject(access, region, "uninitialised shared memory",

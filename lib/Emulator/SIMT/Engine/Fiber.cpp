@@ -6,6 +6,7 @@
 
 #include "Emulator/SIMT/Engine/Fiber.h"
 
+#include "llvm/Support/MathExtras.h"
 #include "llvm/Support/Process.h"
 
 using namespace mlir::tile::simt;

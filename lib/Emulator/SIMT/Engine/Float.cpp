@@ -270,15 +270,19 @@ uint64_t simt::evaluate(FloatOp op, uint64_t a, uint64_t b, uint64_t c) {
 }
 
 template <auto Compute>
-static uint64_t evaluateF32(FloatOp, uint64_t a, uint64_t b, uint64_t c) {
-  auto load = [](uint32_t bits) { return std::bit_cast<float>(bits); };
+static uint64_t evaluateF32(FloatOp op, uint64_t a, uint64_t b, uint64_t c) {
+  auto flush = [&](uint32_t bits) -> uint32_t {
+    return op.flushes ? getEncoding(FloatFormat::F32).flush(bits) : bits;
+  };
+  auto load = [&](uint32_t bits) { return std::bit_cast<float>(flush(bits)); };
   float result = Compute(load(a), load(b), load(c));
-  return std::isnan(result) ? INT32_MAX : std::bit_cast<uint32_t>(result);
+  return std::isnan(result) ? INT32_MAX
+                            : flush(std::bit_cast<uint32_t>(result));
 }
 
 decltype(&evaluate) simt::getEvaluator(FloatOp op) {
   if (op.format != FloatFormat::F32 || op.rounding != Rounding::NearestEven ||
-      op.flushes || op.saturates)
+      op.saturates)
     return evaluate;
   switch (op.opcode) {
   case FloatOpcode::Add:
@@ -288,7 +292,9 @@ decltype(&evaluate) simt::getEvaluator(FloatOp op) {
   case FloatOpcode::Mul:
     return evaluateF32<[](float a, float b, float) { return a * b; }>;
   case FloatOpcode::Fma:
-    return evaluateF32<[](float a, float b, float c) { return std::fma(a, b, c); }>;
+    return evaluateF32<[](float a, float b, float c) {
+      return std::fma(a, b, c);
+    }>;
   default:
     return evaluate;
   }

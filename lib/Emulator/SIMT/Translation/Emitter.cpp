@@ -187,7 +187,8 @@ Value *Emitter::computeFloat(FloatOp op, ArrayRef<Value *> operands) {
     width = op.immediate;
   if (width > 64)
     reject("unsupported conversion to i" + Twine(width));
-  return CreateZExtOrTrunc(callHost(getEvaluator(op), arguments), getIntNTy(width));
+  return CreateZExtOrTrunc(callHost(getEvaluator(op), arguments),
+                           getIntNTy(width));
 }
 
 //===----------------------------------------------------------------------===//

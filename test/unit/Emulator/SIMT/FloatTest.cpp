@@ -60,6 +60,10 @@ static void checkSample(std::mt19937_64 &random, FloatFormat format,
     op.opcode = opcode;
     APFloat expected = make(x);
     compute(expected);
+    FloatOp flushing = op;
+    flushing.flushes = true;
+    EXPECT_EQ(getEvaluator(flushing)(flushing, x, y, z),
+              evaluate(flushing, x, y, z));
     EXPECT_EQ(getEvaluator(op)(op, x, y, z), getBits(expected))
         << "opcode " << int(opcode) << ", format " << int(format)
         << ", rounding " << int(rounding) << std::hex << " on " << x << ", "
