@@ -6,4 +6,4 @@ add_tile_library(TileRunner
   Runner.cpp
   Strides.cpp
   LINK TileCompiler TileHostTarget TileInitAll TileReference TileSIMTEmulator
-    TileSupport TileTargetInfo)
+    TileSupport TileTargetInfo TileTransforms)

@@ -6,9 +6,27 @@
 
 #include "Emulator/Reference/Reference.h"
 #include "Runner/Engines.h"
+#include "Support/Source.h"
+#include "tile/Dialect/Tile/Transforms/Passes.h"
+
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
 using namespace mlir::tile;
+
+/// Runs the compiler's first stage on a copy, only so that every target refuses
+/// the same programs in the same words.
+static LogicalResult checkProgram(func::FuncOp entry) {
+  OwningOpRef<ModuleOp> copy = entry->getParentOfType<ModuleOp>().clone();
+  for (func::FuncOp other : getEntries(*copy))
+    if (other.getName() != entry.getName())
+      other.setPrivate();
+  PassManager pm(entry.getContext());
+  pm.addPass(createSymbolDCEPass());
+  pm.addPass(createTileInsertChecks());
+  return pm.run(*copy);
+}
 
 static reference::Datum toDatum(const Argument &argument, Type type) {
   const auto *array = std::get_if<ArrayArgument>(&argument);
@@ -24,6 +42,8 @@ static reference::Datum toDatum(const Argument &argument, Type type) {
 
 FailureOr<llvm::json::Value>
 tile::runOnReference(func::FuncOp entry, ArrayRef<Argument> arguments) {
+  if (failed(checkProgram(entry)))
+    return failure();
   SmallVector<reference::Datum, 0> data;
   for (auto [argument, type] :
        llvm::zip_equal(arguments, entry.getArgumentTypes()))

@@ -19,6 +19,10 @@ Path("p.mlir").write_text("""func.func @scale(%x: memref<?x4xf32>,
 func.func @pair(%a: memref<?x?xf32>, %b: memref<?x?xf32, strided<[1, ?]>>) { return }
 func.func @repeat(%a: memref<?x?xf32, strided<[0, 1]>>) { return }
 func.func private @hidden() { return }
+func.func @peek(%a: memref<?x?xf32>, %i: index) {
+  %v = memref.load %a[%i, %i] : memref<?x?xf32>
+  return
+}
 """)
 Path("syntax.mlir").write_text("func.func @f( {\n")
 Path("invalid.mlir").write_text("func.func @f() {\n  %t = tile.iota : tensor<4xf32>\n  return\n}")
@@ -65,7 +69,7 @@ fails("invalid.mlir", "invalid.mlir:2:8: error: 'tile.iota' op")
 fails("empty.mlir", "the program has no public function with a body")
 fails("p.mlir", "error: unknown target 'sm_9'; expected one of reference, sm_80", target="sm_9")
 fails("p.mlir", "error: choose a --target; expected one of reference", target="")
-fails("p.mlir", "error: choose one with --entry; expected one of scale, pair, repeat\n")
+fails("p.mlir", "error: choose one with --entry; expected one of scale, pair, repeat, peek\n")
 fails("p.mlir --entry=hidden", "error: unknown entry 'hidden'; expected one of scale,")
 
 SCALE = "p.mlir --entry=scale --"
@@ -95,6 +99,8 @@ fails("p.mlir --entry=repeat -- x.npy", "put different elements of 'x.npy' in on
 
 for target in TARGETS:
     fails(f"{SCALE} x.npy 0", "error: p.mlir:5:3: n is zero", target)
+    fails("p.mlir --entry=peek -- x.npy 0", "p.mlir:12:8: error: 'memref.load' op", target)
+fails(f"--pipeline-options=x=1 {SCALE} x.npy 1", "invalid pipeline options 'x=1'", TARGETS[1])
 
 fails(f"{SCALE} out/arg0.npy 1", "the output 'out/arg0.npy' would replace the input")
 fails(f"{SCALE} x.npy 1", "the output './p.mlir' would replace", outputs="--stats=./p.mlir")
