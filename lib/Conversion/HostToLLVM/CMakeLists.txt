@@ -5,6 +5,7 @@ add_tile_tablegen_target(TileHostToLLVMPassesIncGen)
 add_tile_library(TileHostToLLVM
   EntryABI.cpp
   EntrySignature.cpp
+  HostMath.cpp
   HostToLLVM.cpp
   RuntimeCalls.cpp
   RuntimePatterns.cpp

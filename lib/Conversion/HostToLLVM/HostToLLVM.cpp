@@ -4,7 +4,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Conversion/ExpandMath/ExpandMath.h"
 #include "Conversion/GPUForm.h"
 #include "Conversion/HostToLLVM/Lowering.h"
 #include "Conversion/HostToLLVM/Passes.h"
@@ -56,15 +55,6 @@ static llvm::StringMap<unsigned> eraseDeviceSymbols(ModuleOp module) {
       op.erase();
   }
   return kernelNumbers;
-}
-
-static void expandWhatLibmLacks(func::FuncOp entry) {
-  entry.walk([](Operation *op) {
-    if (isa<arith::SIToFPOp, arith::TruncFOp, arith::UIToFPOp, math::ClampFOp,
-            math::FPowIOp, math::IPowIOp, math::IsFiniteOp, math::IsInfOp,
-            math::IsNaNOp, math::IsNormalOp, math::SincosOp>(op))
-      expandMath(op);
-  });
 }
 
 static void populateUpstreamPatterns(const LLVMTypeConverter &converter,

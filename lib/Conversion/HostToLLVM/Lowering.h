@@ -20,6 +20,9 @@ LogicalResult lowerEntrySignature(func::FuncOp entry,
                                   const LLVMTypeConverter &converter,
                                   RuntimeCalls &runtime);
 
+/// Expands the ops that neither LLVM nor libm gets right on its own.
+void expandWhatLibmLacks(func::FuncOp entry);
+
 /// Lowers launches, allocations, assertions and the status record.
 void populateRuntimePatterns(const LLVMTypeConverter &converter,
                              RuntimeCalls &runtime,
