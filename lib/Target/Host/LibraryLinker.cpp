@@ -54,12 +54,14 @@ static std::string getVersionScript(ArrayRef<std::string> exported) {
   return script + "local: *;\n};\n";
 }
 
-static llvm::Error runLinker(ArrayRef<std::string> arguments, StringRef log) {
-  SmallVector<StringRef> command{getLinkDriver()};
+static llvm::Error runLinker(ArrayRef<std::string> arguments, StringRef output,
+                             StringRef log) {
+  // The linker would record an output's name, and ours is random.
+  SmallVector<StringRef> command{getLinkDriver(), "-o", "-"};
   llvm::append_range(command, arguments);
   std::string problem;
   if (!llvm::sys::ExecuteAndWait(command.front(), command, std::nullopt,
-                                 {"", log, log}, 0, 0, &problem))
+                                 {"", output, log}, 0, 0, &problem))
     return llvm::Error::success();
   if (auto output = MemoryBuffer::getFile(log))
     problem += (*output)->getBuffer().rtrim();
@@ -84,13 +86,9 @@ tile::linkSharedLibrary(ArrayRef<MemoryBufferRef> objects,
   std::string script = getPath("exports.map"), output = getPath("library.so");
   if (llvm::Error error = writeOutputFile(script, getVersionScript(exported)))
     return error;
-  std::vector<std::string> arguments{"-shared",
-                                     "-fuse-ld=lld",
+  std::vector<std::string> arguments{"-shared", "-fuse-ld=lld",
                                      "-Wl,--as-needed,--gc-sections,-z,defs",
-                                     "-Xlinker",
-                                     "--version-script=" + script,
-                                     "-o",
-                                     output};
+                                     "-Xlinker", "--version-script=" + script};
   auto addInput = [&](const Twine &name, StringRef contents) {
     return writeOutputFile(arguments.emplace_back(getPath(name)), contents);
   };
@@ -101,7 +99,7 @@ tile::linkSharedLibrary(ArrayRef<MemoryBufferRef> objects,
     return error;
   arguments.emplace_back("-ldl");
 
-  if (llvm::Error error = runLinker(arguments, getPath("log")))
+  if (llvm::Error error = runLinker(arguments, output, getPath("log")))
     return error;
   return llvm::errorOrToExpected(MemoryBuffer::getFile(output));
 }
