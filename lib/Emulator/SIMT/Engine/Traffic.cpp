@@ -117,7 +117,8 @@ void TrafficCounter::countBankConflicts(llvm::ArrayRef<LaneAccess> group) {
   std::array<unsigned, kMaxLanes> requestsOfBank{}, passesOfPhase{};
   for (unsigned bank : llvm::make_first_range(requests)) {
     unsigned &passes = passesOfPhase[bank >> phaseBits];
-    if (++requestsOfBank[bank] > passes && ++passes > 1)
-      ++statistics.bankConflicts;
+    passes = std::max(passes, ++requestsOfBank[bank]);
   }
+  for (unsigned passes : passesOfPhase)
+    statistics.bankConflicts += std::max(passes, 1U) - 1;
 }

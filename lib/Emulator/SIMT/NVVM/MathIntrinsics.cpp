@@ -81,7 +81,7 @@ static void addFloatFamily(IntrinsicTable &table, const Twine &name,
   });
 }
 
-static void addFloatIntrinsics(IntrinsicTable &table) {
+static void addFloatFamilies(IntrinsicTable &table) {
   using enum FloatOpcode;
   static constexpr std::pair<const char *, FloatOpcode> families[] = {
       {"add", Add},        {"mul", Mul},
@@ -127,7 +127,7 @@ static void addFloatIntrinsics(IntrinsicTable &table) {
     });
 }
 
-static void addIntegerIntrinsics(IntrinsicTable &table) {
+static void addIntegerOperations(IntrinsicTable &table) {
   auto add = [&](const Twine &name, auto compute) {
     table.add("llvm.nvvm." + name,
               [=](Emitter &emitter, const Operation &call) {
@@ -167,6 +167,6 @@ static void addIntegerIntrinsics(IntrinsicTable &table) {
 }
 
 void nvvm::addMathIntrinsics(IntrinsicTable &table) {
-  addFloatIntrinsics(table);
-  addIntegerIntrinsics(table);
+  addFloatFamilies(table);
+  addIntegerOperations(table);
 }

@@ -106,6 +106,7 @@ static void checkSample(std::mt19937_64 &random, FloatFormat format,
 }
 
 TEST(SIMTFloat, MatchesAPFloatInEveryFormatAndRounding) {
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): failures must repeat.
   std::mt19937_64 random(1);
   for (FloatFormat format : kFormats)
     for (auto [rounding, mode] : kRoundings)
