@@ -108,7 +108,11 @@ def main() -> int:
         sys.exit(f"error: '{options.tools}' has no tile-run; run 'make build' first")
 
     print(f"Compiled for {options.target}, checked against the reference interpreter.\n")
-    print(ROW.format("entry", "shape", "PTX lines", "ran on", "bytes/access", "largest error", ""))
+    print(
+        ROW.format(
+            "entry", "shape", "PTX lines", "ran on", "bytes/access", "largest error", "check"
+        )
+    )
     with tempfile.TemporaryDirectory() as scratch:
         results = [
             check(options.tools.resolve(), options.target, case, Path(scratch))
