@@ -28,7 +28,7 @@ def minimise_worst_error(basis: Samples, target: Samples, weight: Samples) -> Sa
         solution = np.linalg.lstsq(basis * scale[:, None], target * scale)[0]
         emphasis *= np.abs(basis @ solution - target) * weight
         emphasis = emphasis / emphasis.sum() + 1e-20
-    return solution.astype(np.float64)
+    return np.asarray(solution, np.float64)
 
 
 def fit(x: Samples, target: Samples, weight: Samples, terms: int) -> list[np.float32]:

@@ -25,6 +25,9 @@ namespace mlir::tile {
 struct ToolkitPaths {
   std::string ptxas;
   std::string libdevice;
+  /// Searched last: where NVIDIA's installer and Linux distributions put it.
+  std::vector<std::string> cudaRoots = {"/usr/local/cuda", "/opt/cuda",
+                                        "/usr/lib/cuda"};
 };
 
 struct CompileOptions {

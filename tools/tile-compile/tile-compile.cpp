@@ -80,7 +80,7 @@ static LogicalResult addOutputs(const CompiledProgram &program,
     return check(
         files.add(flags.output, [&](raw_ostream &os) { os << contents; }));
   };
-  switch (flags.emit) {
+  switch (flags.emit.getValue()) {
   case OutputKind::LLVM:
     return add(*program.device);
   case OutputKind::PTX:

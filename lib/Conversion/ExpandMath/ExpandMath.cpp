@@ -189,7 +189,6 @@ static Value expandClamp(ElementwiseBuilder &b, math::ClampFOp op) {
 static Value expand(ElementwiseBuilder &b, Operation *op) {
   return TypeSwitch<Operation *, Value>(op)
       .Case([&](arith::DivFOp op) { return expandRelaxedDivision(b, op); })
-      .Case([&](arith::TruncFOp op) { return expandRoundingMode(b, op); })
       .Case<arith::SIToFPOp, arith::UIToFPOp>(
           [&](Operation *op) { return expandIntegerToBF16(b, op); })
       .Case([&](math::ClampFOp op) { return expandClamp(b, op); })
@@ -213,9 +212,9 @@ static Value expand(ElementwiseBuilder &b, Operation *op) {
 /// Whether `op` is on f16 or bf16, and has no exact form there.
 static bool needsWidening(Operation *op) {
   return isa<Float16Type, BFloat16Type>(getOperandElementType(op)) &&
-         !isa<arith::TruncFOp, math::AbsFOp, math::ClampFOp, math::CopySignOp,
-              math::FmaOp, math::IsFiniteOp, math::IsInfOp, math::IsNaNOp,
-              math::IsNormalOp>(op);
+         !isa<math::AbsFOp, math::ClampFOp, math::CopySignOp, math::FmaOp,
+              math::IsFiniteOp, math::IsInfOp, math::IsNaNOp, math::IsNormalOp>(
+             op);
 }
 
 /// Moves `op` to f32 in place.
@@ -245,8 +244,7 @@ void tile::expandMath(Operation *root) {
   // The walk does not visit the ops that it inserts.
   root->walk([](Operation *op) {
     if (!isa_and_present<math::MathDialect>(op->getDialect()) &&
-        !isRelaxedDivision(op) &&
-        !isa<arith::SIToFPOp, arith::TruncFOp, arith::UIToFPOp>(op))
+        !isRelaxedDivision(op) && !isa<arith::SIToFPOp, arith::UIToFPOp>(op))
       return;
     if (needsWidening(op))
       widen(op);

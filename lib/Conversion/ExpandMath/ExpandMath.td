@@ -23,7 +23,7 @@ def ExpandMathPass : Pass<"tile-expand-math", "::mlir::gpu::GPUModuleOp"> {
     with `arcp` or `afn` a multiplication.
 
     Ops that are neither instructions nor in vendors' libraries, such as
-    `math.ipowi` and `arith.truncf` with a rounding mode, are expanded too. The
+    `math.ipowi` and conversions of wide integers to bf16, are expanded too. The
     rest is left to the target.
   }];
   let dependentDialects = [

@@ -11,10 +11,6 @@
 
 namespace mlir::tile {
 
-/// Replaces a truncation's rounding mode by a correction of the nearest value.
-/// Returns null if it has none.
-Value expandRoundingMode(ElementwiseBuilder &b, arith::TruncFOp op);
-
 /// Makes a conversion from an integer to bf16 round once, where LLVM would
 /// round to f32 first. Returns null for other types, and if f32 is exact.
 Value expandIntegerToBF16(ElementwiseBuilder &b, Operation *op);

@@ -128,6 +128,41 @@ struct ApproximateTanhLowering : ConvertOpToLLVMPattern<math::TanhOp> {
   }
 };
 
+/// Widens each pair of bf16 with a shift and a mask. Left to ptxas, the upper
+/// one is first moved down, at an instruction more.
+struct BF16PairExtension : ConvertOpToLLVMPattern<arith::ExtFOp> {
+  using ConvertOpToLLVMPattern::ConvertOpToLLVMPattern;
+
+  LogicalResult
+  matchAndRewrite(arith::ExtFOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    auto narrow = dyn_cast<VectorType>(op.getIn().getType());
+    if (!narrow || !narrow.getElementType().isBF16() ||
+        narrow.getNumElements() % 2 != 0 ||
+        !getElementTypeOrSelf(op.getType()).isF32())
+      return failure();
+    Location loc = op.getLoc();
+    int32_t count = narrow.getNumElements() / 2;
+    auto words = VectorType::get(count, rewriter.getI32Type());
+    auto splat = [&](uint32_t value) {
+      return LLVM::ConstantOp::create(rewriter, loc, words,
+                                      DenseElementsAttr::get(words, value));
+    };
+    Value pairs =
+        LLVM::BitcastOp::create(rewriter, loc, words, adaptor.getIn());
+    Value lower = LLVM::ShlOp::create(rewriter, loc, pairs, splat(16));
+    Value upper = LLVM::AndOp::create(rewriter, loc, pairs, splat(0xffff0000));
+    SmallVector<int32_t> interleaved;
+    for (int32_t i = 0; i < count; ++i)
+      interleaved.append({i, count + i});
+    rewriter.replaceOpWithNewOp<LLVM::BitcastOp>(
+        op, op.getType(),
+        LLVM::ShuffleVectorOp::create(rewriter, loc, lower, upper,
+                                      interleaved));
+    return success();
+  }
+};
+
 /// One `redux.sync` replaces five rounds of shuffles. Smaller clusters would
 /// run it once each, and keep their shuffles.
 struct ReduxLowering : ConvertOpToLLVMPattern<gpu::SubgroupReduceOp> {
@@ -194,7 +229,8 @@ public:
     populateGpuLowerSubgroupReduceToShufflePatterns(patterns, kWarpSize);
     populateGpuLowerClusteredSubgroupReduceToShufflePatterns(patterns,
                                                              kWarpSize);
-    patterns.add<ReduxLowering>(converter, /*benefit=*/2);
+    patterns.add<ApproximateTanhLowering, BF16PairExtension, ReduxLowering>(
+        converter, /*benefit=*/2);
 
     auto add = [&]<typename OpT>(OpT, StringRef intrinsic) {
       patterns.add<ApproximationLowering<OpT>>(converter, intrinsic);
@@ -206,7 +242,6 @@ public:
     add(math::RsqrtOp(), "llvm.nvvm.rsqrt.approx.ftz.f");
     add(math::SinOp(), "llvm.nvvm.sin.approx.ftz.f");
     add(math::SqrtOp(), "llvm.nvvm.sqrt.approx.ftz.f");
-    patterns.add<ApproximateTanhLowering>(converter, /*benefit=*/2);
   }
 };
 

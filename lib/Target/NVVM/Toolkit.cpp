@@ -17,10 +17,6 @@
 using namespace llvm;
 using namespace mlir::tile;
 
-/// Where NVIDIA's installer and Linux distributions put the toolkit.
-static constexpr StringLiteral kToolkitRoots[] = {"/usr/local/cuda",
-                                                  "/opt/cuda", "/usr/lib/cuda"};
-
 Expected<std::string> mlir::tile::findPtxas(const ToolkitPaths &paths) {
   if (!paths.ptxas.empty()) {
     if (!sys::fs::can_execute(paths.ptxas))
@@ -30,7 +26,7 @@ Expected<std::string> mlir::tile::findPtxas(const ToolkitPaths &paths) {
   }
   if (ErrorOr<std::string> onPath = sys::findProgramByName("ptxas"))
     return *onPath;
-  for (StringRef root : kToolkitRoots)
+  for (StringRef root : paths.cudaRoots)
     if (sys::fs::can_execute(root + "/bin/ptxas"))
       return (root + "/bin/ptxas").str();
   return createStringError(
@@ -47,7 +43,7 @@ Expected<std::string> mlir::tile::findLibdevice(const ToolkitPaths &paths) {
   if (std::optional<std::string> found = expectedToOptional(findPtxas(paths)))
     if (!sys::fs::real_path(*found, ptxas))
       roots.push_back(sys::path::parent_path(sys::path::parent_path(ptxas)));
-  append_range(roots, kToolkitRoots);
+  append_range(roots, paths.cudaRoots);
   for (StringRef root : roots) {
     std::string path = (root + "/nvvm/libdevice/libdevice.10.bc").str();
     if (sys::fs::exists(path))
@@ -95,7 +91,8 @@ Expected<DeviceBinary> mlir::tile::runPtxas(StringRef ptxas, StringRef chip,
           sys::fs::createUniqueDirectory("tile-ptxas", directory))
     return createStringError("cannot create a temporary directory: " +
                              error.message());
-  scope_exit cleanUp([&] { (void)sys::fs::remove_directories(directory); });
+  scope_exit cleanUp(
+      [&] { std::ignore = sys::fs::remove_directories(directory); });
   std::string input = (directory + "/kernels.ptx").str();
   std::string output = (directory + "/kernels.cubin").str();
   std::string logPath = (directory + "/log").str();

@@ -50,6 +50,15 @@ func.func @approximate_division(%x: f32, %y: f32) -> f32 {
   return %z : f32
 }
 
+// CHECK-LABEL: @wide_integer_to_bf16
+//       CHECK:   math.ctlz
+//       CHECK:   %[[EXACT:.*]] = arith.uitofp %{{.*}} : i32 to f32
+//  CHECK-NEXT:   arith.truncf %[[EXACT]] : f32 to bf16
+func.func @wide_integer_to_bf16(%n: i32) -> bf16 {
+  %y = arith.uitofp %n : i32 to bf16
+  return %y : bf16
+}
+
 // CHECK-LABEL: @left_to_the_target
 //  CHECK-NEXT:   math.rsqrt %arg0 fastmath<afn> : f32
 //  CHECK-NEXT:   arith.constant 5.0

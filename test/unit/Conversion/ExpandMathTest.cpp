@@ -39,7 +39,10 @@ struct Word {
 using Batch = std::vector<Word>;
 
 double getUlp(double value) {
-  return std::ldexp(1, std::max(std::ilogb(value), -126) - 23);
+  constexpr uint64_t kExponent = uint64_t{0x7ff} << 52;
+  auto power =
+      llvm::bit_cast<double>(llvm::bit_cast<uint64_t>(value) & kExponent);
+  return std::max<double>(power, FLT_MIN) * FLT_EPSILON;
 }
 
 float flush(float x) { return std::abs(x) < FLT_MIN ? std::copysign(0, x) : x; }
@@ -235,8 +238,11 @@ TEST_P(Accuracy, Sampled) {
       sweep(std::max(centre.bits, 8u) - 8, centre.bits + 8, 1);
 }
 
-// Takes minutes for each function; --gtest_also_run_disabled_tests runs it.
-TEST_P(Accuracy, DISABLED_Exhaustive) { sweep(0u, ~0u, 1); }
+// Takes minutes; --gtest_also_run_disabled_tests runs it.
+TEST_P(Accuracy, DISABLED_Dense) {
+  sweep(0u, ~0u, 251);
+  sweep(0.125f, 4.0f, 1);
+}
 
 const Function kFunctions[] = {
     {"erf", "math.erf %x", std::erf},

@@ -1,0 +1,2 @@
+add_tile_unittest(MissingToolkit MissingToolkitTest.cpp
+  LINK TileCompiler TileInitAll)

@@ -1,0 +1,47 @@
+# RUN: %python %s
+# Runs the math that needs no library against the reference interpreter.
+import numpy as np
+from mathops import COUNT, binary, check, convert, sample, unary
+
+ROUNDED = unary("erf exp exp2 log log2 log10 rsqrt sqrt tanh")
+EXACT = [
+    *unary("absf ceil floor round roundeven trunc"),
+    *binary("math", "copysign"),
+    *binary("arith", "addf subf mulf divf maximumf minimumf"),
+    "math.fma %x, %y, %x : {T}",
+]
+
+check(ROUNDED, "f32", ulps=4)
+check(ROUNDED, "f32", ulps=4, scalars=True)
+check(ROUNDED, "f16", ulps=1)
+check(ROUNDED, "bf16", ulps=1)
+check(unary("rsqrt sqrt"), "f64", ulps=2)
+for element in ("f16", "bf16", "f32", "f64"):
+    check(EXACT, element)
+check(["arith.extf %x : {T} to {R}"], "bf16", result="f32")
+check(unary("isfinite isinf isnan isnormal"), "f16", result="i1")
+
+# The approximations may flush subnormals, and lose accuracy as operands grow.
+moderate = np.linspace(1.5, 8, COUNT, dtype=np.float32)
+approximate = unary("cos erf exp exp2 log log2 log10 rsqrt sin sqrt tanh", "fastmath<afn>")
+divisions = [f"arith.divf %x, %y fastmath<{flag}> : {{T}}" for flag in ("afn", "arcp")]
+check(approximate + divisions, "f32", moderate, moderate[::-1].copy(), ulps=16)
+
+for element in ("i8", "i64"):
+    base = sample(element)
+    exponent = np.where(base == 0, 3, sample(element, seed=1)).astype(base.dtype)
+    check(unary("absi ctlz cttz ctpop") + binary("math", "ipowi"), element, base, exponent)
+
+# Values that lie on a tie of bf16, or just beside it; f32 would round the latter on to it.
+near_ties = np.array(
+    [
+        s * ((0x101 + 2 * odd << n) + d)
+        for s in (1, -1)
+        for odd in (0, 1)
+        for n in range(55)
+        for d in (-1, 0, 1)
+    ]
+)
+for element in ("i32", "i64"):
+    conversions = [f"arith.{name} %x : {{T}} to {{R}}" for name in ("sitofp", "uitofp")]
+    check(conversions, element, convert(np.resize(near_ties, COUNT), element), result="bf16")

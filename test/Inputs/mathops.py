@@ -1,0 +1,61 @@
+"""Compares math ops on the compiled targets with the reference interpreter."""
+
+import numpy as np
+from elementwise import DTYPES, apply_ops
+from tiletest import COMPILED_TARGETS, from_bf16, to_bf16, ulp_distance
+
+COUNT = 1024
+
+
+def convert(values, element):
+    with np.errstate(all="ignore"):
+        return to_bf16(values) if element == "bf16" else np.asarray(values).astype(DTYPES[element])
+
+
+def sample(element, seed=0):
+    """Special values, values near one, and arbitrary bits, shuffled."""
+    rng = np.random.default_rng(seed)
+    dtype = np.dtype(DTYPES[element])
+    arbitrary = np.frombuffer(rng.bytes(COUNT // 2 * dtype.itemsize), dtype)
+    if element.startswith("i"):
+        special = [0, 1, -1, np.iinfo(dtype).min, np.iinfo(dtype).max]
+    else:
+        special = [0.0, 0.5, 1, 1.5, 2.5, 88.7, 100, 140, 1e-7, 1e-40, 3e38, np.inf, np.nan]
+        special += [-value for value in special]
+    moderate = rng.normal(0, 3, COUNT // 2 - len(special))
+    parts = [convert(special, element), convert(moderate, element), arbitrary]
+    return rng.permutation(np.concatenate(parts))
+
+
+def check(ops, element, x=None, y=None, *, result=None, ulps=0, scalars=False):
+    """Each op uses `%x` and `%y`, of type `{T}`, and gives type `{R}`."""
+    result = result or element
+    x = sample(element) if x is None else x
+    y = sample(element, seed=1) if y is None else y
+    typed = {op.format(T=f"${element}", R=f"${result}"): result for op in ops}
+    operands = {"x": (element, x), "y": (element, y)}
+    reference = apply_ops(typed, operands)
+    for target in COMPILED_TARGETS:
+        for op, actual in apply_ops(typed, operands, scalars=scalars, target=target).items():
+            expected = reference[op]
+            wrong = actual != expected if result[0] == "i" else _differ(actual, expected, ulps)
+            at = np.argmax(wrong)
+            assert not wrong.any(), (
+                f"{op} on {target} gives {actual[at]!r}, not {expected[at]!r}, "
+                f"for {x[at]!r}, {y[at]!r}"
+            )
+
+
+def _differ(actual, expected, ulps):
+    far = ulp_distance(actual, expected) > ulps
+    if actual.dtype == np.uint16:
+        actual, expected = from_bf16(actual), from_bf16(expected)
+    return far | ((expected == 0) & (np.signbit(actual) != np.signbit(expected)))
+
+
+def unary(names, flags=""):
+    return [f"math.{name} %x {flags} : {{T}}" for name in names.split()]
+
+
+def binary(dialect, names):
+    return [f"{dialect}.{name} %x, %y : {{T}}" for name in names.split()]
