@@ -1,6 +1,6 @@
 BUILD ?= build
 
-.PHONY: build test demo lint format clean
+.PHONY: build test demo bench lint format clean
 
 build:
 	@scripts/install-packages.sh build
@@ -14,6 +14,10 @@ test: build
 demo: build
 	@scripts/install-packages.sh demo
 	@.venv/bin/python examples/demo.py --tools $(BUILD)/bin
+
+bench: build
+	@scripts/install-packages.sh bench
+	@$(BUILD)/bin/tile-bench
 
 lint: build
 	@scripts/install-packages.sh lint

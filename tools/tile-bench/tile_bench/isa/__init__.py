@@ -1,0 +1,32 @@
+"""Static counts of machine code. Each instruction set is a module that satisfies `Isa`."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class Counts:
+    instructions: int
+    registers: int
+    spill_bytes: int
+    local_bytes: int  # a thread's stack frame: spills, and arrays that are not in registers
+    loads: Counter[int]  # of global memory, by width in bits
+    stores: Counter[int]
+    guarded_accesses: int
+    branches: int  # conditional ones
+    barriers: int
+
+
+class Isa(Protocol):
+    emit: str  # the `--emit` kind that `count` reads
+
+    def describe(self) -> str:
+        """Names the assembler and its version."""
+
+    def count(self, assembly: str) -> dict[str, Counts]:
+        """Assembles any compiler's output, and counts each kernel in it."""
+
+
+def format_widths(accesses: Counter[int]) -> str:
+    return "+".join(f"{n}x{bits}" for bits, n in sorted(accesses.items(), reverse=True)) or "0"

@@ -1,0 +1,85 @@
+"""Counts NVIDIA machine code, as ptxas assembles it and nvdisasm lists it."""
+
+import re
+import tempfile
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import BenchError
+from ..toolchain import find_vendor_tool, run
+from . import Counts
+
+emit = "ptx"
+
+_INSTRUCTION = re.compile(r"/\*[0-9a-f]{4,}\*/\s+(@!?U?P\w+\s+)?([\w.]+)([^;]*);")
+
+
+@dataclass(frozen=True)
+class _Instruction:
+    opcode: str
+    bits: int
+    conditional: bool
+
+
+def describe() -> str:
+    return "ptxas " + _search(r", V([\d.]+)", run(find_vendor_tool("ptxas"), "--version"))
+
+
+def count(assembly: str) -> dict[str, Counts]:
+    chip = _search(r"\.target (\w+)", assembly)
+    with tempfile.TemporaryDirectory() as scratch:
+        ptx, cubin = Path(scratch, "kernels.ptx"), Path(scratch, "kernels.cubin")
+        ptx.write_text(assembly)
+        log = run(find_vendor_tool("ptxas"), "-v", f"-arch={chip}", ptx, "-o", cubin)
+        listing = run(find_vendor_tool("nvdisasm"), "-c", cubin)
+    return count_listing(listing, log)
+
+
+def count_listing(listing: str, log: str) -> dict[str, Counts]:
+    """`log` is what `ptxas -v` printed."""
+    logs = _split(r"Compiling entry function '(\w+)'", log)
+    listings = _split(r"\.section\s+\.text\.(\w+)", listing)
+    return {kernel: _count_kernel(listings[kernel], logs[kernel]) for kernel in logs}
+
+
+def _count_kernel(listing: str, log: str) -> Counts:
+    code = [_parse(*fields) for fields in _INSTRUCTION.findall(listing)]
+    # Every kernel ends in an unreachable branch to itself, and padding.
+    while code[-1].opcode == "NOP":
+        code.pop()
+    code.pop()
+    conditional = [i.opcode for i in code if i.conditional]
+    return Counts(
+        instructions=len(code),
+        registers=int(_search(r"Used (\d+) registers", log)),
+        spill_bytes=int(_search(r"(\d+) bytes spill stores", log)),
+        local_bytes=int(_search(r"(\d+) bytes stack frame", log)),
+        loads=Counter(i.bits for i in code if i.opcode == "LDG"),
+        stores=Counter(i.bits for i in code if i.opcode == "STG"),
+        guarded_accesses=sum(opcode in ("LDG", "STG") for opcode in conditional),
+        branches=sum(opcode in ("BRA", "EXIT") for opcode in conditional),
+        barriers=sum(i.opcode == "BAR" for i in code),
+    )
+
+
+def _parse(guard: str, mnemonic: str, operands: str) -> _Instruction:
+    width = re.search(r"\.[US]?(8|16|64|128|256)\b", mnemonic)
+    return _Instruction(
+        opcode=mnemonic.partition(".")[0],
+        bits=int(width[1]) if width else 32,
+        conditional=bool(guard or re.search(r"\bU?P\d\b", operands)),
+    )
+
+
+def _split(heading: str, text: str) -> dict[str, str]:
+    """Maps the name that each heading captures to the text under it."""
+    pieces = re.split(heading, text)
+    return dict(zip(pieces[1::2], pieces[2::2], strict=True))
+
+
+def _search(pattern: str, text: str) -> str:
+    found = re.search(pattern, text)
+    if not found:
+        raise BenchError(f"expected '{pattern}' in:\n{text[:500]}")
+    return found[1]

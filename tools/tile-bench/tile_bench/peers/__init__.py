@@ -1,0 +1,1 @@
+"""The benchmark's operations, as users of other compilers write them."""

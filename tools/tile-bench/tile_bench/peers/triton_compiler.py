@@ -1,0 +1,69 @@
+"""Compiles with Triton where there is no GPU. It uses internals of the pinned version."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import triton
+import triton.language as tl
+from triton._C.libtriton import ir
+from triton.backends.compiler import BaseBackend, GPUTarget
+from triton.compiler import ASTSource, make_backend
+from triton.runtime.jit import create_function_from_signature
+
+from ..cases import Case, Memref
+from ..targets import Target
+from .triton_kernels import OPERATIONS, Operation
+
+_TYPES = {"bf16": tl.bfloat16, "f16": tl.float16, "f32": tl.float32}
+
+
+@dataclass(frozen=True)
+class _AlignedTensor:
+    dtype: Any
+    shape: tuple[int, ...]
+
+    def data_ptr(self) -> int:
+        return 256
+
+
+def describe() -> str:
+    return f"Triton {triton.__version__}"
+
+
+def prepare(
+    case: Case, target: Target, operations: dict[str, Operation] = OPERATIONS
+) -> Callable[[], str]:
+    """Returns a function that compiles `case` afresh, from source text to assembly text.
+
+    Triton's own binder specialises the kernel, so it gets the hints that its JIT would derive.
+    Its stages are called directly, which leaves out its cache's hashing and files.
+    """
+    tensors = [
+        _AlignedTensor(_TYPES[p.dtype], p.extents(case.typical)) if isinstance(p, Memref) else p
+        for p in case.parameters
+    ]
+    launch = next(operations[case.operation](*tensors))
+    kernel, settings = launch.kernel, {"num_warps": launch.warps}
+    gpu = GPUTarget(*target.triton)
+    backend = make_backend(gpu)
+    bind = create_function_from_signature(kernel.signature, kernel.params, BaseBackend)
+    bound = bind(*launch.arguments, launch.block, **settings)
+    options, *specialisation = kernel._pack_args(backend, settings, *bound)
+    source = ASTSource(kernel, *specialisation)
+    stages: dict[str, Any] = {}
+    backend.add_stages(stages, options, source.language)
+    stages.popitem()  # the assembler
+
+    def compile_afresh() -> str:
+        context = ir.context()
+        ir.load_dialects(context)
+        backend.load_dialects(context)
+        hooks = backend.get_codegen_implementation(options)
+        module = source.make_ir(gpu, options, hooks, backend.get_module_map(), context)
+        metadata = {"target": gpu, **vars(options)}
+        for stage in stages.values():
+            module = stage(module, metadata)
+        return str(module)
+
+    return compile_afresh
