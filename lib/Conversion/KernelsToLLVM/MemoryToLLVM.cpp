@@ -13,6 +13,9 @@
 using namespace mlir;
 using namespace mlir::tile;
 
+/// The start of a tile, a thread's offset in it, and a register's from that.
+static constexpr size_t kMaxAddressTerms = 3;
+
 static unsigned getElementBytes(MemRefType type) {
   Type element = type.getElementType();
   unsigned bits = element.isIndex() ? IndexType::kInternalStorageBitWidth
@@ -51,9 +54,20 @@ protected:
                    Value base, ValueRange indices) const {
     if (indices.empty())
       return base;
-    return LLVM::GEPOp::create(builder, loc, base.getType(),
-                               convert(type.getElementType()), base, indices,
-                               LLVM::GEPNoWrapFlags::inbounds);
+    // Each term of a sum gets a step of its own, which the hardware can scale
+    // and widen as it adds. Only the last step is sure to end in bounds.
+    SmallVector<Value, 4> terms = {indices.front()};
+    while (terms.size() < kMaxAddressTerms) {
+      auto sum = terms.back().getDefiningOp<LLVM::AddOp>();
+      if (!sum)
+        break;
+      terms.back() = sum.getRhs();
+      terms.push_back(sum.getLhs());
+    }
+    for (Value term : llvm::reverse(terms))
+      base = LLVM::GEPOp::create(builder, loc, base.getType(),
+                                 convert(type.getElementType()), base, term);
+    return base;
   }
 
   MemoryModel model;
