@@ -1,0 +1,7 @@
+add_tile_unittest(Analysis
+  BoundsTest.cpp
+  IntegerFactsTest.cpp
+  LayoutTest.cpp
+  SharedLayoutTest.cpp
+
+  LINK TileAnalysis TileTargetInfo)
