@@ -54,7 +54,8 @@ static int64_t chooseShare(int64_t wanted, int64_t available, bool isLast) {
 }
 
 Layout Layout::getBlocked(ArrayRef<int64_t> shape, ArrayRef<int64_t> order,
-                          int64_t run, int64_t numLanes, int64_t numSubgroups) {
+                          int64_t run, int64_t numLanes, int64_t numSubgroups,
+                          int64_t leadingLanes) {
   Layout layout;
   SmallVector<int64_t> covered(shape.size(), 1);
   auto getMissing = [&](int64_t dim) {
@@ -64,11 +65,13 @@ Layout Layout::getBlocked(ArrayRef<int64_t> shape, ArrayRef<int64_t> order,
     digits.push_back({size, dim, covered[dim]});
     covered[dim] *= size;
   };
-  auto spread = [&](Digits &digits, int64_t available) {
+  auto spread = [&](Digits &digits, int64_t available, int64_t leading) {
     for (auto [position, dim] : llvm::enumerate(order)) {
       bool isLast = llvm::all_of(order.drop_front(position + 1),
                                  [&](int64_t d) { return getMissing(d) == 1; });
-      int64_t share = chooseShare(getMissing(dim), available, isLast);
+      int64_t share = chooseShare(
+          getMissing(dim),
+          position == 0 ? std::min(available, leading) : available, isLast);
       extend(digits, dim, share);
       available /= share;
     }
@@ -82,8 +85,8 @@ Layout Layout::getBlocked(ArrayRef<int64_t> shape, ArrayRef<int64_t> order,
   };
 
   extend(layout.registers, order.front(), run);
-  spread(layout.lanes, numLanes);
-  spread(layout.subgroups, numSubgroups);
+  spread(layout.lanes, numLanes, leadingLanes);
+  spread(layout.subgroups, numSubgroups, numSubgroups);
   for (int64_t dim : order)
     extend(layout.registers, dim, getMissing(dim));
   return layout.canonicalize();

@@ -34,9 +34,11 @@ struct Layout {
 
   /// Gives each thread runs of `run` neighbouring elements along `order[0]`,
   /// and spreads lanes, then subgroups, then registers over the dimensions in
-  /// `order`. `numLanes` is a power of two.
+  /// `order`. Lanes past `leadingLanes` go to the other dimensions first.
+  /// `numLanes` is a power of two.
   static Layout getBlocked(ArrayRef<int64_t> shape, ArrayRef<int64_t> order,
-                           int64_t run, int64_t numLanes, int64_t numSubgroups);
+                           int64_t run, int64_t numLanes, int64_t numSubgroups,
+                           int64_t leadingLanes = INT64_MAX);
 
   /// Every thread holds the one element of a scalar.
   static Layout getUniform(int64_t numLanes, int64_t numSubgroups);

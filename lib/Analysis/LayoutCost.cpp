@@ -66,9 +66,7 @@ int64_t MemoryPattern::getCost(const Layout &layout,
          (kGlobalInstructionCost + touched * kSectorCost);
 }
 
-SmallVector<Layout, 0>
-MemoryPattern::getCoalescedLayouts(int64_t numLanes,
-                                   int64_t numSubgroups) const {
+SmallVector<int64_t> MemoryPattern::getOrder() const {
   auto order = llvm::to_vector(llvm::seq<int64_t>(shape.size()));
   auto getRank = [&](int64_t axis) {
     bool moves = shape[axis] > 1 && strides[axis] != 0;
@@ -78,11 +76,30 @@ MemoryPattern::getCoalescedLayouts(int64_t numLanes,
   llvm::sort(order, [&](int64_t lhs, int64_t rhs) {
     return getRank(lhs) < getRank(rhs);
   });
+  return order;
+}
+
+SmallVector<Layout, 0>
+MemoryPattern::getCoalescedLayouts(int64_t numLanes,
+                                   int64_t numSubgroups) const {
   SmallVector<Layout, 0> layouts;
   for (int64_t run = alignedWidth; run >= 1; run /= 2)
     layouts.push_back(
-        Layout::getBlocked(shape, order, run, numLanes, numSubgroups));
+        Layout::getBlocked(shape, getOrder(), run, numLanes, numSubgroups));
   return layouts;
+}
+
+Layout MemoryPattern::getStagingLayout(int64_t numSubgroups,
+                                       const TargetInfo &target) const {
+  std::optional<Layout> best;
+  for (int64_t run = alignedWidth; run >= 1; run /= 2) {
+    Layout layout = Layout::getBlocked(
+        shape, getOrder(), run, target.subgroupSize, numSubgroups,
+        target.sharedBanks * kBankBytes / (run * elementBytes));
+    if (!best || getCost(layout, target) < getCost(*best, target))
+      best = layout;
+  }
+  return *best;
 }
 
 int64_t tile::getConversionCost(const Layout &from, const Layout &to) {

@@ -32,6 +32,14 @@ struct MemoryPattern {
   SmallVector<Layout, 0> getCoalescedLayouts(int64_t numLanes,
                                              int64_t numSubgroups) const;
 
+  /// The cheapest of those for a tile that goes through shared memory. Its
+  /// lanes span no more of a row than the banks do, so that a swizzle can keep
+  /// even a transposition free of conflicts.
+  Layout getStagingLayout(int64_t numSubgroups, const TargetInfo &target) const;
+
+  /// The axes of the tile, from the nearest neighbours in memory on.
+  SmallVector<int64_t> getOrder() const;
+
   SmallVector<int64_t> shape;
   /// In elements. A stride that is not known stands as a large number.
   SmallVector<int64_t> strides;

@@ -14,7 +14,6 @@
 using namespace mlir;
 using namespace mlir::tile;
 
-static constexpr int64_t kBankBytes = 4;
 /// Later instructions repeat the pattern of the first few.
 static constexpr int64_t kSampledInstructions = 4;
 

@@ -20,6 +20,9 @@ class Location;
 
 namespace mlir::tile {
 
+/// The width of one bank of shared memory.
+constexpr int64_t kBankBytes = 4;
+
 /// What shared code may know about a chip. It asks about capabilities, never
 /// about the vendor.
 struct TargetInfo {
@@ -33,7 +36,6 @@ struct TargetInfo {
   /// The unit in which global memory is fetched.
   int64_t sectorBytes;
   int64_t maxSharedBytes;
-  /// Shared memory has this many banks of four bytes.
   int64_t sharedBanks;
   /// Memory for the tiles of one thread that do not fit its registers.
   int64_t maxPrivateBytes;

@@ -56,7 +56,9 @@ def check_block(case):
     shape, row, column = case
     x = np.arange(1, 1 + np.prod(shape), dtype="f4").reshape(shape)
     rows, columns = (np.arange(size).astype(object) for size in shape)
-    inside = np.outer((row <= rows) & (rows < row + 12), (column <= columns) & (columns < column + 40))
+    inside = np.outer(
+        (row <= rows) & (rows < row + 12), (column <= columns) & (columns < column + 40)
+    )
     for result in block.run_everywhere(x, np.zeros((12, 40), "f4"), np.zeros_like(x), row, column):
         result.expect(1, window(x, (row, column), (12, 40), -5), what=case)
         result.expect(2, np.where(inside, x, 0), what=case)

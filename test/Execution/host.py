@@ -77,7 +77,11 @@ for on_device in (False, True):
         "memref<4x?xf32, strided<[?, ?], offset: ?>>",
         on_device,
     )
-    for arguments, block in (((2, 3, 3), x[1:5, 2::3]), ((9, 5, -2), x[1:5, 9::-2]), ((10, 0, 1), x[1:5, :0])):
+    for arguments, block in (
+        ((2, 3, 3), x[1:5, 2::3]),
+        ((9, 5, -2), x[1:5, 9::-2]),
+        ((10, 0, 1), x[1:5, :0]),
+    ):
         for result in subview.run_everywhere(x, y, *arguments):
             result.expect(1, padded(block), what=arguments)
     for arguments in ((2, 4, 3), (-1, 2, 1), (0, -1, 1), (3, 3, -2), (0, 5, 2**62), (2**40, 1, 1)):

@@ -57,7 +57,10 @@ per_element(
 )
 
 DIVIDENDS = [-(2**31), -11, -10, 11]
-for op, quotients in (("ceildivsi", [-429496729, -2, -2, 3]), ("floordivsi", [-429496730, -3, -2, 2])):
+for op, quotients in (
+    ("ceildivsi", [-429496729, -2, -2, 3]),
+    ("floordivsi", [-429496730, -3, -2, 2]),
+):
     divide = f"%five = arith.constant 5 : i32\n%r = arith.{op} %y, %five : i32"
     per_element(divide.replace("%y", "%x"), "i32", DIVIDENDS, quotients)
     per_element(f"%y = arith.constant {DIVIDENDS[0]} : i32\n{divide}", "i32", [0], quotients[:1])
@@ -83,7 +86,9 @@ COUNT = """%zero = arith.constant 0 : i32
       %b = arith.addi %a, %wide : i32
       scf.yield %b : i32
     }}"""
-per_element(COUNT.format(sign="unsigned", lower=0, upper=150), "i8", [64, 140 - 256, 0], [192, 140, 0])
+per_element(
+    COUNT.format(sign="unsigned", lower=0, upper=150), "i8", [64, 140 - 256, 0], [192, 140, 0]
+)
 per_element(COUNT.format(sign="", lower=0, upper=127), "i8", [64, 100, 0, -1], [64, 100, 0, 0])
 
 # Division rounds towards zero, also when its result is an index.

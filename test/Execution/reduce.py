@@ -3,7 +3,16 @@ import numpy as np
 from tiletest import Program, for_each
 
 rng = np.random.default_rng(0)
-DTYPES = {"i1": "?", "i8": "i1", "i16": "i2", "i32": "i4", "i64": "i8", "f16": "f2", "f32": "f4", "f64": "f8"}
+DTYPES = {
+    "i1": "?",
+    "i8": "i1",
+    "i16": "i2",
+    "i32": "i4",
+    "i64": "i8",
+    "f16": "f2",
+    "f32": "f4",
+    "f64": "f8",
+}
 
 
 def spell(shape, element):

@@ -43,15 +43,6 @@ void tile::expandWhatLibmLacks(func::FuncOp entry) {
                                    math::SqrtOp::create(builder, x.front()));
     });
   });
-  // Upstream's lowering forgets to convert `index`.
-  entry.walk([](arith::AddUIExtendedOp op) {
-    IRRewriter rewriter(op);
-    Location loc = op.getLoc();
-    Value sum = arith::AddIOp::create(rewriter, loc, op.getLhs(), op.getRhs());
-    Value carry = arith::CmpIOp::create(
-        rewriter, loc, arith::CmpIPredicate::ult, sum, op.getLhs());
-    rewriter.replaceOp(op, {sum, carry});
-  });
   // Upstream would go through f32, which is too narrow to round only once.
   entry.walk([](math::FmaOp op) {
     if (op.getType().isF16() || op.getType().isBF16())

@@ -16,10 +16,13 @@ using namespace mlir::tile;
 void Distributor::allowFusion(Operation *op) {
   if (!fusesMultiplyAdd)
     return;
-  TypeSwitch<Operation *>(op).Case<arith::AddFOp, arith::MulFOp, arith::SubFOp>(
-      [](auto typed) {
-        typed.setFastmath(typed.getFastmath() | arith::FastMathFlags::contract);
-      });
+  // A division with `arcp` may yet become a multiply.
+  TypeSwitch<Operation *>(op)
+      .Case<arith::AddFOp, arith::DivFOp, arith::MulFOp, arith::SubFOp>(
+          [](auto typed) {
+            typed.setFastmath(typed.getFastmath() |
+                              arith::FastMathFlags::contract);
+          });
 }
 
 void Distributor::lowerScalarOp(Operation *op) {

@@ -20,8 +20,8 @@ namespace {
 struct Access {
   BlockAccessOpInterface op;
   MemoryPattern pattern;
-  /// The layout that the access would take on its own.
-  Layout preferred;
+  /// The layout that the access takes if its tile is converted.
+  Layout staging;
 };
 
 /// Tiles of one shape that must share a layout.
@@ -169,13 +169,8 @@ void LayoutAssigner::describeUses(TileGroup &group) {
     if (!access || policy != LayoutPolicy::Coalesced)
       continue;
     MemoryPattern pattern = MemoryPattern::get(analysis.at(op), access, target);
-    SmallVector<Layout, 0> layouts =
-        pattern.getCoalescedLayouts(target.subgroupSize, numSubgroups);
-    Layout preferred =
-        *llvm::min_element(layouts, [&](const Layout &lhs, const Layout &rhs) {
-          return pattern.getCost(lhs, target) < pattern.getCost(rhs, target);
-        });
-    group.accesses.push_back({access, pattern, preferred});
+    group.accesses.push_back(
+        {access, pattern, pattern.getStagingLayout(numSubgroups, target)});
   }
 }
 
@@ -211,8 +206,8 @@ int64_t LayoutAssigner::getStagedCost(const Access &access,
   if (llvm::product_of(pattern.shape) * pattern.elementBytes >
       target.maxSharedBytes / 2)
     return INT64_MAX;
-  return pattern.getCost(access.preferred, target) +
-         getConversionCost(access.preferred, layout);
+  return pattern.getCost(access.staging, target) +
+         getConversionCost(access.staging, layout);
 }
 
 int64_t LayoutAssigner::getCost(const TileGroup &group, const Layout &layout) {
@@ -279,10 +274,10 @@ void LayoutAssigner::assign(TileGroup &group) {
     bool isStaged =
         getStagedCost(access, layout) < access.pattern.getCost(layout, target);
     if (isStaged)
-      (isa<LoadOp>(access.op) ? convertResult
-                              : convertOperand)(access.op, access.preferred);
+      (isa<LoadOp>(access.op) ? convertResult : convertOperand)(access.op,
+                                                                access.staging);
     if (int64_t width =
-            access.pattern.getWidth(isStaged ? access.preferred : layout);
+            access.pattern.getWidth(isStaged ? access.staging : layout);
         width != static_cast<int64_t>(access.op.getWidth()))
       access.op.setWidth(width);
   }

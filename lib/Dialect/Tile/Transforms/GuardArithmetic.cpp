@@ -59,8 +59,19 @@ static Value getSafeOperand(OpBuilder &builder, Bounds &bounds, Operation *op,
   return arith::SelectOp::create(builder, loc, isUndefined, constant(1), rhs);
 }
 
+/// Upstream cannot lower this op on `index`.
+static void expandCarry(arith::AddUIExtendedOp op) {
+  IRRewriter rewriter(op);
+  Location loc = op.getLoc();
+  Value sum = arith::AddIOp::create(rewriter, loc, op.getLhs(), op.getRhs());
+  Value carry = arith::CmpIOp::create(rewriter, loc, arith::CmpIPredicate::ult,
+                                      sum, op.getLhs());
+  rewriter.replaceOp(op, {sum, carry});
+}
+
 void tile::guardArithmetic(func::FuncOp entry) {
   entry.walk(dropPoisonFlags);
+  entry.walk(expandCarry);
 
   BoundsAnalysis analysis;
   entry.walk([&](Operation *op) {

@@ -10,8 +10,6 @@
 
 using namespace mlir::tile::simt;
 
-static constexpr uint64_t kBankBytes = 4;
-
 TrafficCounter::Group &TrafficCounter::findGroup(Key key, bool isShared,
                                                  unsigned lane) {
   uint32_t index = expectedGroup;
