@@ -12,7 +12,7 @@
 #include <cstdint>
 
 // `convert-tile-to-gpu` leaves upstream dialects only. These names carry what
-// they cannot say. docs/architecture.md describes the whole form.
+// they cannot say. docs/gpu-form.md describes the whole form.
 
 namespace mlir::tile {
 
@@ -35,6 +35,10 @@ constexpr uint32_t encodeAssertion(uint32_t index) { return ~index; }
 /// A unit attribute on an `scf.for` whose iterations touch different elements
 /// of global and shared memory.
 constexpr llvm::StringLiteral kIndependentAttrName = "tile.independent";
+
+/// A unit attribute on an `scf.for` that runs what a loop over full tiles left,
+/// which is mostly one trip or none.
+constexpr llvm::StringLiteral kResidualAttrName = "tile.residual";
 
 /// No size of a memref exceeds this; entries and allocations check it.
 constexpr int64_t kMaxMemRefSize = int64_t{1} << 48;

@@ -55,7 +55,7 @@ protected:
     if (indices.empty())
       return base;
     // Each term of a sum gets a step of its own, which the hardware can scale
-    // and widen as it adds. Only the last step is sure to end in bounds.
+    // and widen as it adds. The steps between may leave the buffer.
     SmallVector<Value, 4> terms = {indices.front()};
     while (terms.size() < kMaxAddressTerms) {
       auto sum = terms.back().getDefiningOp<LLVM::AddOp>();

@@ -92,6 +92,8 @@ LogicalResult Distributor::lower(scf::ForOp op) {
       [](OpBuilder &, Location, Value, ValueRange) {}, op.getUnsignedCmp());
   if (hasIndependentTrips(analysis.at(launch), op))
     lowered->setAttr(kIndependentAttrName, builder.getUnitAttr());
+  if (op->hasAttr(kResidualAttrName))
+    lowered->setAttr(kResidualAttrName, builder.getUnitAttr());
 
   builder.setInsertionPointToStart(lowered.getBody());
   setScalars(op.getBody()->getArguments(), lowered.getBody()->getArguments());

@@ -22,9 +22,9 @@ gpu.module @tile__kernels {
 // An index may be negative, so addresses are not `nuw`. A written buffer loses `noalias`.
 // CHECK-LABEL: llvm.func @buffers(%arg0: !llvm.ptr<1> {llvm.noalias, llvm.readonly}, %arg1: !llvm.ptr<1>, %arg2: i64)
 //  CHECK-SAME:     nvvm.kernel, nvvm.reqntid = array<i32: 64>
-//       CHECK:   %[[FROM:.*]] = llvm.getelementptr inbounds %arg0[%arg2]
+//       CHECK:   %[[FROM:.*]] = llvm.getelementptr %arg0[%arg2]
 //       CHECK:   llvm.load %[[FROM]] {alignment = 16 : i64} : !llvm.ptr<1> -> vector<4xf32>
-//       CHECK:   %[[TO:.*]] = llvm.getelementptr inbounds %arg1[%arg2]
+//       CHECK:   %[[TO:.*]] = llvm.getelementptr %arg1[%arg2]
 //       CHECK:   llvm.store %{{.*}}, %[[TO]] {alignment = 4 : i64} : vector<4xf32>
 gpu.func @buffers(%x: !buffer {llvm.noalias, llvm.readonly}, %y: !buffer {llvm.noalias}, %at: index)
     kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
@@ -36,8 +36,8 @@ gpu.func @buffers(%x: !buffer {llvm.noalias, llvm.readonly}, %y: !buffer {llvm.n
 // CHECK-LABEL: llvm.func @static(
 //  CHECK-SAME:     tile.static_shared = 49152
 //       CHECK:   %[[BASE:.*]] = llvm.mlir.addressof @static__shared
-//       CHECK:   %[[VIEW:.*]] = llvm.getelementptr inbounds %[[BASE]][%arg0] {{.*}}, i8
-//       CHECK:   llvm.getelementptr inbounds %[[VIEW]][%arg0] {{.*}}, f32
+//       CHECK:   %[[VIEW:.*]] = llvm.getelementptr %[[BASE]][%arg0] {{.*}}, i8
+//       CHECK:   llvm.getelementptr %[[VIEW]][%arg0] {{.*}}, f32
 //       CHECK: llvm.mlir.global internal @static__shared() {addr_space = 3 : i32, alignment = 16 : i64} : !llvm.array<49152 x i8>
 gpu.func @static(%at: index, %value: f32) workgroup(%bytes: memref<49152xi8, #shared>)
     kernel attributes {known_block_size = array<i32: 32, 1, 1>} {

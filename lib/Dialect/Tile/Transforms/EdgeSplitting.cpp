@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Accesses.h"
-#include "Dialect/Tile/Transforms/IndexBuilder.h"
+#include "Conversion/GPUForm.h"
+#include "Dialect/Tile/Transforms/Loops.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 
@@ -34,16 +35,10 @@ static bool isScalarArithmetic(Operation *op) {
          llvm::none_of(op->getResultTypes(), isTileType);
 }
 
-/// Finds the checks in `body` that can be made at its start, and moves what
-/// they need before `start`.
-static SmallVector<EdgeCheck> hoistChecks(Block *body, Operation *start) {
-  auto hoist = [&](Value value) {
-    if (isDefinedOutside(value, body->getParentOp()))
-      return true;
-    Operation *op = value.getDefiningOp();
-    return value.getParentBlock() == body &&
-           (!op || succeeded(hoistWithOperands(op, start, isScalarArithmetic)));
-  };
+/// Finds the checks of the tiles in `body` that some tile could pass.
+/// `isUsable` says whether a test can read a value.
+static SmallVector<EdgeCheck> findChecks(Block *body, Bounds &bounds,
+                                         function_ref<bool(Value)> isUsable) {
   SmallVector<BlockAccessOpInterface> accesses;
   body->walk([&](BlockAccessOpInterface access) {
     if (isTileType(access.getValue().getType()))
@@ -51,13 +46,12 @@ static SmallVector<EdgeCheck> hoistChecks(Block *body, Operation *start) {
   });
 
   SmallVector<EdgeCheck> checks;
-  BoundsAnalysis analysis;
-  Bounds &bounds = analysis.at(start);
   for (BlockAccessOpInterface access : accesses) {
     for (auto [dim, index, extent] :
          llvm::enumerate(access.getIndices(), access.getExtents())) {
       Quantity size = Quantity::getSize(access.getMemref(), dim);
-      if (access.isInBounds(dim) || !hoist(index) || !hoist(size.getValue()))
+      if (access.isInBounds(dim) || !isUsable(index) ||
+          !isUsable(size.getValue()))
         continue;
       // A tile that is never full would keep the others off their path.
       LinearExpr first = bounds.linearize(index);
@@ -72,71 +66,125 @@ static SmallVector<EdgeCheck> hoistChecks(Block *body, Operation *start) {
         checks.push_back(check);
     }
   }
+  // A check that is the same for every element is as cheap as the test.
+  if (llvm::none_of(checks,
+                    [](const EdgeCheck &check) { return check.extent > 1; }))
+    checks.clear();
   return checks;
 }
 
-/// Moves `start` and all that follows it in its block into both branches of a
-/// test.
-static scf::IfOp duplicateUnder(OpBuilder &builder, Value isFull,
-                                Operation *start) {
-  Block *body = start->getBlock();
-  Location loc = body->getParentOp()->getLoc();
-  auto yield = dyn_cast<scf::YieldOp>(body->back());
-  auto branch = scf::IfOp::create(
-      builder, loc, yield ? TypeRange(yield.getOperandTypes()) : TypeRange(),
-      isFull);
-  branch->setAttr(kEdgeTestAttrName, builder.getUnitAttr());
-  Block &full = branch.getThenRegion().emplaceBlock();
-  full.getOperations().splice(full.end(), body->getOperations(),
-                              start->getIterator(), body->end());
-  if (yield) {
-    builder.setInsertionPointToEnd(body);
-    scf::YieldOp::create(builder, loc, branch.getResults());
-  } else {
-    scf::IfOp::ensureTerminator(branch.getThenRegion(), builder, loc);
-  }
-  IRMapping mapping;
-  branch.getThenRegion().cloneInto(&branch.getElseRegion(), mapping);
-  return branch;
-}
-
-/// Returns the block that full tiles now take, or null if there is no edge.
-static Block *splitBody(Block *body) {
+/// Copies the launch's body into both branches of a test that its tiles are
+/// full. Returns the block for full tiles, or null if there is no edge.
+static Block *splitBody(LaunchOp launch) {
+  Block *body = launch.getBody();
   OpBuilder builder = OpBuilder::atBlockBegin(body);
-  Location loc = body->getParentOp()->getLoc();
-  IndexBuilder build(builder, loc);
-  // A marker that nothing depends on, and that stays behind what is hoisted.
-  Operation *start = build.getTrue().getDefiningOp();
-  SmallVector<EdgeCheck> checks = hoistChecks(body, start);
-  // A check that is the same for every element is as cheap as the test.
-  if (llvm::none_of(checks,
-                    [](const EdgeCheck &check) { return check.extent > 1; })) {
+  IndexBuilder build(builder, launch.getLoc());
+  Value isFull = build.getTrue();
+  // What the test needs moves before this op, and the rest stays behind it.
+  Operation *start = isFull.getDefiningOp();
+  auto hoist = [&](Value value) {
+    Operation *op = value.getDefiningOp();
+    return isDefinedOutside(value, launch) ||
+           (value.getParentBlock() == body &&
+            (!op ||
+             succeeded(hoistWithOperands(op, start, isScalarArithmetic))));
+  };
+  BoundsAnalysis analysis;
+  SmallVector<EdgeCheck> checks = findChecks(body, analysis.at(start), hoist);
+  if (checks.empty()) {
     start->erase();
     return nullptr;
   }
 
-  builder.setInsertionPoint(start);
-  Value isFull = build.getTrue();
+  builder.setInsertionPointAfter(start);
   for (const EdgeCheck &check : checks) {
     if (check.checksStart)
       isFull = build.both(isFull, build.le(0, check.index));
     if (check.checksEnd) {
-      Value last =
-          build.sub(check.size.materialize(builder, loc), check.extent);
-      isFull = build.both(isFull, build.le(check.index, last));
+      Value size = check.size.materialize(builder, build.loc);
+      isFull = build.both(isFull,
+                          build.le(check.index, build.sub(size, check.extent)));
     }
   }
-  return duplicateUnder(builder, isFull, start).thenBlock();
+  auto branch = scf::IfOp::create(builder, build.loc, TypeRange(), isFull);
+  branch->setAttr(kEdgeTestAttrName, builder.getUnitAttr());
+  Block &full = branch.getThenRegion().emplaceBlock();
+  full.getOperations().splice(full.end(), body->getOperations(),
+                              std::next(branch->getIterator()), body->end());
+  scf::IfOp::ensureTerminator(branch.getThenRegion(), builder, build.loc);
+  IRMapping mapping;
+  branch.getThenRegion().cloneInto(&branch.getElseRegion(), mapping);
+  return &full;
+}
+
+/// The least counter of `loop` at which the tile of `check` passes its end, if
+/// the tile moves forward with the counter; else null.
+static Value buildFirstOverrun(const IndexBuilder &build, Bounds &bounds,
+                               scf::ForOp loop, const EdgeCheck &check) {
+  Quantity counter = loop.getInductionVar();
+  LinearExpr room = bounds.linearize(check.size) -
+                    bounds.linearize(check.index) - check.extent;
+  auto isSimple = [&](const LinearExpr::Term &term) {
+    return abs(term.coefficient) <= INT32_MAX &&
+           (term.quantity == counter ||
+            isDefinedOutside(term.quantity.getValue(), loop));
+  };
+  if (!check.checksEnd || room.getCoefficient(counter) >= 0 ||
+      abs(room.getConstant()) > kMaxMemRefSize ||
+      !llvm::all_of(room.getTerms(), isSimple))
+    return nullptr;
+
+  Value roomAtZero = build.get(static_cast<int64_t>(room.getConstant()));
+  for (const auto &[quantity, coefficient] : room.getTerms())
+    if (quantity != counter)
+      roomAtZero =
+          build.add(roomAtZero, build.mul(build.toIndex(quantity.materialize(
+                                              build.builder, build.loc)),
+                                          static_cast<int64_t>(coefficient)));
+  return build.add(
+      build.apply<arith::FloorDivSIOp>(
+          roomAtZero, -static_cast<int64_t>(room.getCoefficient(counter))),
+      1);
+}
+
+/// Puts a loop over the trips whose tiles are full before `loop`, which keeps
+/// the residual ones. Any parting point gives the same trips, so only the
+/// analysis that then drops the checks needs to mind overflow.
+static bool peelResidualTrips(scf::ForOp loop) {
+  BoundsAnalysis analysis;
+  Bounds &bounds = analysis.at(loop);
+  if (!loop.getStep().getType().isIndex() || !isPlainLoop(bounds, loop))
+    return false;
+  OpBuilder builder(loop);
+  IndexBuilder build(builder, loop.getLoc());
+  Value end = loop.getUpperBound();
+  for (const EdgeCheck &check :
+       findChecks(loop.getBody(), bounds, [](Value) { return true; }))
+    if (Value overrun = buildFirstOverrun(build, bounds, loop, check))
+      end = build.min(end, overrun);
+  if (end == loop.getUpperBound())
+    return false;
+
+  auto full = cast<scf::ForOp>(builder.clone(*loop));
+  full.setUpperBound(end);
+  // The maximum changes nothing, but keeps the lower bound known.
+  loop.setLowerBound(
+      build.max(buildCounter(build, full, buildTripCount(build, full)),
+                loop.getLowerBound()));
+  loop.getInitArgsMutable().assign(full.getResults());
+  loop->setAttr(kResidualAttrName, builder.getUnitAttr());
+  return true;
 }
 
 bool tile::splitEdges(LaunchOp launch) {
-  WalkResult walk = launch.walk([](scf::IfOp branch) {
-    return WalkResult(failure(branch->hasAttr(kEdgeTestAttrName)));
+  WalkResult walk = launch.walk([](Operation *op) {
+    return WalkResult(failure(op->hasAttr(kEdgeTestAttrName) ||
+                              op->hasAttr(kResidualAttrName)));
   });
   if (launch.getGeneral() || walk.wasInterrupted())
     return false;
 
-  Block *full = splitBody(launch.getBody());
+  Block *full = splitBody(launch);
   bool hasSplit = full != nullptr;
   // Only innermost loops split, and only on the full path, so that no op is
   // copied more than twice.
@@ -146,6 +194,6 @@ bool tile::splitEdges(LaunchOp launch) {
       loops.push_back(loop);
   });
   for (scf::ForOp loop : loops)
-    hasSplit |= splitBody(loop.getBody()) != nullptr;
+    hasSplit |= peelResidualTrips(loop);
   return hasSplit;
 }

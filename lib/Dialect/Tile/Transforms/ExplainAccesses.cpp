@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Accesses.h"
+#include "Conversion/GPUForm.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -15,6 +16,8 @@ using namespace mlir::tile;
 static StringRef describePath(Operation *op) {
   StringRef path;
   for (; !isa<LaunchOp>(op); op = op->getParentOp()) {
+    if (op->hasAttr(kResidualAttrName))
+      return ", residual trips";
     auto branch = dyn_cast<scf::IfOp>(op->getParentOp());
     if (!branch || !branch->hasAttr(kEdgeTestAttrName))
       continue;

@@ -40,6 +40,13 @@ public:
   Value getStride(Value memref, unsigned dim) const {
     return Quantity::getStride(memref, dim).materialize(builder, loc);
   }
+  /// Extends a signed integer.
+  Value toIndex(Value integer) const {
+    return integer.getType().isIndex()
+               ? integer
+               : builder.createOrFold<arith::IndexCastOp>(
+                     loc, builder.getIndexType(), integer);
+  }
   Value getTrue() const {
     return arith::ConstantIntOp::create(builder, loc, 1, 1);
   }

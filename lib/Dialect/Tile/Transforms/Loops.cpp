@@ -18,14 +18,10 @@ bool tile::isPlainLoop(Bounds &bounds, scf::ForOp loop) {
 
 Value tile::buildTripCount(const IndexBuilder &build, scf::ForOp loop) {
   auto widen = [&](Value value) -> Value {
-    Type index = build.builder.getIndexType();
-    if (value.getType() == index)
-      return value;
-    if (loop.getUnsignedCmp())
-      return build.builder.createOrFold<arith::IndexCastUIOp>(build.loc, index,
-                                                              value);
-    return build.builder.createOrFold<arith::IndexCastOp>(build.loc, index,
-                                                          value);
+    if (!loop.getUnsignedCmp() || value.getType().isIndex())
+      return build.toIndex(value);
+    return build.builder.createOrFold<arith::IndexCastUIOp>(
+        build.loc, build.builder.getIndexType(), value);
   };
   Value lower = widen(loop.getLowerBound()),
         upper = widen(loop.getUpperBound()), step = widen(loop.getStep());

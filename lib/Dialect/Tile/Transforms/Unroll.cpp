@@ -167,7 +167,7 @@ void tile::unrollLoops(gpu::GPUFuncOp kernel, RegisterBudget budget) {
     Bounds &bounds = analysis.at(loop);
     IntegerFacts step = bounds.getFacts(loop.getStep());
     loops.emplace_back(
-        loop, isPlainLoop(bounds, loop)
+        loop, isPlainLoop(bounds, loop) && !loop->hasAttr(kResidualAttrName)
                   ? std::min(kMaxPartialFactor,
                              llvm::maxIntN(step.getBits()) / step.getMax())
                   : 1);

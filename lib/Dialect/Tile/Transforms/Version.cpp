@@ -231,13 +231,9 @@ Value FastPathTest::build(const IndexBuilder &build) {
   };
   for (Quantity stride : unitStrides)
     tests.push_back(build.eq(get(stride), 1));
-  for (auto [quantity, factor] : multiples) {
-    Value value = get(quantity);
-    if (!value.getType().isIndex())
-      value = build.builder.createOrFold<arith::IndexCastOp>(
-          build.loc, builder.getIndexType(), value);
-    tests.push_back(build.eq(build.remU(value, factor), 0));
-  }
+  for (auto [quantity, factor] : multiples)
+    tests.push_back(
+        build.eq(build.remU(build.toIndex(get(quantity)), factor), 0));
   for (auto [quantity, limit] : limits)
     tests.push_back(quantity == launch.getGrid().front()
                         ? build.le(get(quantity), limit)

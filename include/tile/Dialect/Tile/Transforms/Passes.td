@@ -52,7 +52,8 @@ def TilePropagateBounds : Tile_Pass<"tile-propagate-bounds"> {
     Folds comparisons, minima, maxima and remainders whose outcome is known, and
     marks the dimensions of accesses `in_bounds`. Where checks remain outside a
     general version, one test of the whole tile picks between a path without
-    them and an edge path, for the launch and for its innermost loops.
+    them and an edge path, and innermost loops leave the trips whose tiles pass
+    the end to a residual loop.
 
     After distribution it does the same folding with the ranges of thread ids,
     and computes in 32 bits whatever is proven to fit.
