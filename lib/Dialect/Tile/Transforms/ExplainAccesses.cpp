@@ -6,6 +6,7 @@
 
 #include "Analysis/Accesses.h"
 #include "Conversion/GPUForm.h"
+#include "Dialect/Tile/IR/TileLayout.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -32,6 +33,8 @@ static StringRef explainWidth(Bounds &bounds, BlockAccessOpInterface access,
                               const TargetInfo &target) {
   if (!isTileType(access.getValue().getType()))
     return "it is a scalar";
+  if (!getLayout(access.getValue().getType()))
+    return "tile-coalesce has not run";
   std::optional<int64_t> axis = getContiguousAxis(bounds, access);
   if (!axis)
     return "no axis of the tile is known to be contiguous";
@@ -54,8 +57,10 @@ static void explainChecks(InFlightDiagnostic &remark, Bounds &bounds,
     remark << "; checked in dimension " << dim;
     bool starts = startsInBounds(bounds, access, dim),
          ends = endsInBounds(bounds, access, dim);
-    if (!starts || !ends)
-      remark << ", where it may " << (starts ? "" : "start before 0")
+    if (starts && ends)
+ remark << ", as tile-propagate-bounds has not run";
+ else
+ remark << ", where it may " << (starts ? "" : "start before 0")
              << (starts || ends ? "" : " or ") << (ends ? "" : "pass the end");
   }
 }
@@ -64,11 +69,11 @@ void tile::explainAccesses(LaunchOp launch, BoundsAnalysis &analysis,
                            const TargetInfo &target) {
   launch.walk([&](BlockAccessOpInterface access) {
     Bounds &bounds = analysis.at(access);
-    InFlightDiagnostic remark = emitRemark(access.getLoc());
+    int64_t bytes = access.getWidth() * getElementBytes(access.getValue().getType());
+InFlightDiagnostic remark = emitRemark(access.getLoc());
     remark << launch.getKernel().value_or("kernel") << describePath(access)
            << ": " << access->getName().stripDialect() << " of "
-           << access.getWidth() * getElementBytes(access.getValue().getType())
-           << " bytes at a time (" << explainWidth(bounds, access, target)
+           << bytes << (bytes == 1 ? " byte" : " bytes") << " at a time (" << explainWidth(bounds, access, target)
            << ")";
     explainChecks(remark, bounds, access);
   });

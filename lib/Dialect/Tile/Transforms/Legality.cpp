@@ -126,6 +126,32 @@ static LogicalResult checkAttributes(Operation *op) {
   return success();
 }
 
+/// Catches the misuses of `dealloc` that show without following control flow.
+static LogicalResult checkDeallocation(memref::DeallocOp dealloc) {
+  Value root = dealloc.getMemref();
+  while (root.getDefiningOp() && isView(root.getDefiningOp()))
+    root = root.getDefiningOp()->getOperand(0);
+  if (isa<BlockArgument>(root) &&
+      isa<func::FuncOp>(root.getParentBlock()->getParentOp()))
+    return dealloc.emitOpError("cannot free an argument of the entry");
+
+  SmallVector<Value> aliases = {root};
+  while (!aliases.empty()) {
+    for (Operation *user : aliases.pop_back_val().getUsers()) {
+      if (isView(user))
+        aliases.push_back(user->getResult(0));
+      Operation *outer = dealloc->getBlock()->findAncestorOpInBlock(*user);
+      if (!outer || !dealloc->isBeforeInBlock(outer) ||
+          !isa<BlockAccessOpInterface, memref::DeallocOp>(user))
+        continue;
+      InFlightDiagnostic error = user->emitOpError("uses a memref that has been freed");
+      error.attachNote(dealloc.getLoc()) << "freed here";
+      return error;
+    }
+  }
+  return success();
+}
+
 static LogicalResult checkRegion(Region &region, bool isOnDevice,
                                  unsigned nesting) {
   if (region.empty())
@@ -150,6 +176,8 @@ static LogicalResult checkRegion(Region &region, bool isOnDevice,
       if (failed(checkType(op.getLoc(), type)))
         return failure();
     if (failed(checkPlacement(&op, isOnDevice)) || failed(checkAttributes(&op)))
+      return failure();
+    if (auto dealloc = dyn_cast<memref::DeallocOp>(op); dealloc && failed(checkDeallocation(dealloc)))
       return failure();
     // Each case of a switch becomes one more level of branches.
     unsigned levels = isa<scf::IndexSwitchOp>(op) ? op.getNumRegions() : 1;

@@ -11,7 +11,9 @@ include "mlir/Interfaces/SideEffectInterfaces.td"
 include "tile/Dialect/Tile/IR/TileBase.td"
 
 def Tile_LaunchOp : Tile_Op<"launch", [
-    NoTerminator, SingleBlock, RecursiveMemoryEffects]> {
+    NoTerminator, SingleBlock, RecursiveMemoryEffects,
+    // Even an idle launch stays, so that its kernel exists and is checked.
+    MemoryEffects<[MemWrite]>]> {
   let summary = "Runs a program on the device once per point of a grid";
   let description = [{
     Runs the body for every combination of ids from zero up to the extents. An

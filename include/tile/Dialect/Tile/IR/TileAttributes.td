@@ -27,7 +27,7 @@ def Tile_LayoutAttr : AttrDef<Tile_Dialect, "Layout", [
     Constraints, as the encoding of a tile:
 
     - (C1) Sizes are positive, strides are not negative, and each dimension is
-      one of the tile's.
+      one of the tile's. There are at most 2^40 slots.
     - (C2) In each dimension, the digits that do not replicate, sorted by
       stride, start at stride 1 and leave neither gap nor overlap.
     - (C3) They cover the tile's extent in that dimension.
