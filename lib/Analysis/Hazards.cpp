@@ -73,7 +73,9 @@ static bool areApart(Bounds &bounds, BlockAccessOpInterface first,
 static bool moveApart(Bounds &bounds, BlockAccessOpInterface first,
                       BlockAccessOpInterface second, Operation *anyLoop) {
   auto loop = dyn_cast<scf::ForOp>(anyLoop);
-  if (!loop)
+  // As a signed number, an unsigned counter may jump back.
+  if (!loop || (loop.getUnsignedCmp() &&
+                !bounds.getFacts(loop.getUpperBound()).isNonNegative()))
     return false;
   Quantity counter = loop.getInductionVar();
   int64_t step = bounds.getFacts(loop.getStep()).getMin();

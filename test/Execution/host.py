@@ -17,6 +17,9 @@ for extents in ((2, 3, 2), (2, 0, 2), (-1, 3, 2), (1, 65540, 1)):
     for result in grid.run_everywhere(y, *extents):
         result.expect(0, np.indices(y.shape)[1] if min(extents) > 0 else y)
 
+for result in grid.run_everywhere(y, 2**62, 2**62, 0):
+    result.expect(0, y)
+
 # Two temporaries trade places round a host loop.
 ping_pong = Program("""
 func.func private @shift(%from: memref<?xf32>, %to: memref<?xf32>) {

@@ -85,3 +85,27 @@ func.func @f(%y: memref<24xi32>, %n: index) {
 for n in (-1, 0, 1, 5):
     for result in bump.run_everywhere(np.zeros(24, "i4"), n):
         result.expect(0, [5 <= i < 5 + n for i in range(24)])
+
+# As signed numbers, the counters 0, 100 and 200 are not a whole step apart.
+wrapping = Program("""
+func.func @f(%x: memref<300xi32>, %end: i8) {
+  %c1 = arith.constant 1 : index
+  %c100 = arith.constant 100 : index
+  %zero = arith.constant 0 : i8
+  %step = arith.constant 100 : i8
+  tile.launch (%p) in (%c1) threads(96) {
+    scf.for unsigned %k = %zero to %end step %step : i8 {
+      %signed = arith.index_cast %k : i8 to index
+      %at = arith.addi %signed, %c100 : index
+      %t = tile.load %x[%at] : memref<300xi32> -> tensor<96xi32>
+      %u = arith.addi %t, %t : tensor<96xi32>
+      tile.store %u, %x[%at] : tensor<96xi32>, memref<300xi32>
+    }
+  }
+  return
+}""")
+expected = np.ones(300, "i4")
+for at in (100, 200, 44):
+    expected[at : at + 96] *= 2
+for result in wrapping.run_everywhere(np.ones(300, "i4"), -1):
+    result.expect(0, expected)

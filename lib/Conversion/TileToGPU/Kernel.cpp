@@ -249,23 +249,24 @@ void Kernel::buildCall() {
   IndexBuilder build(host, launch.getLoc());
   Value one = build.get(1);
   SmallVector<Value> offsets, extents(3, one);
-  // Each axis adds a loop over parts that the hardware takes, or just a test
-  // that it is not empty.
+  Value zero = build.get(0), hasPrograms = build.getTrue();
+  for (Value extent : launch.getGrid())
+    hasPrograms = build.both(hasPrograms, build.lt(zero, extent));
+  host.setInsertionPointToStart(
+      scf::IfOp::create(host, build.loc, hasPrograms, /*withElseRegion=*/false)
+          .thenBlock());
+
+  // An axis that may pass the hardware's limit adds a loop over its parts.
   for (auto [axis, extent] : llvm::enumerate(launch.getGrid())) {
-    Value zero = build.get(0);
-    if (splitsGrid(axis)) {
-      Value limit = build.get(target.maxGrid[axis]);
-      auto parts = scf::ForOp::create(host, build.loc, zero, extent, limit);
-      host.setInsertionPointToStart(parts.getBody());
-      offsets.push_back(parts.getInductionVar());
-      extents[axis] = build.min(build.sub(extent, offsets.back()), limit);
-    } else {
-      auto test = scf::IfOp::create(host, build.loc, build.lt(zero, extent),
-                                    /*withElseRegion=*/false);
-      host.setInsertionPointToStart(test.thenBlock());
-      offsets.push_back(zero);
-      extents[axis] = extent;
-    }
+    offsets.push_back(zero);
+    extents[axis] = extent;
+    if (!splitsGrid(axis))
+      continue;
+    Value limit = build.get(target.maxGrid[axis]);
+    auto parts = scf::ForOp::create(host, build.loc, zero, extent, limit);
+    host.setInsertionPointToStart(parts.getBody());
+    offsets[axis] = parts.getInductionVar();
+    extents[axis] = build.min(build.sub(extent, offsets[axis]), limit);
   }
   SmallVector<Value> arguments = llvm::map_to_vector(
       hostValues, [&](const HostValue &value) { return value(host, offsets); });

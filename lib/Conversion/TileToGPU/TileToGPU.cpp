@@ -79,7 +79,8 @@ struct TileToGPUPass : tile::impl::ConvertTileToGPUBase<TileToGPUPass> {
       simplify(entry);
     }
     WalkResult stray = module.walk([](LaunchOp launch) -> WalkResult {
-      return launch.emitError("this launch is not part of an entry, which is a public function directly in the module");
+      return launch.emitError("this launch is not part of an entry, which is a "
+                              "public function directly in the module");
     });
     if (stray.wasInterrupted())
       signalPassFailure();

@@ -20,3 +20,23 @@ func.func @too_much_private_memory(%m: memref<?xf32>, %n: index) {
   }
   return
 }
+
+// -----
+
+func.func @idle_launch_with_too_many_threads(%n: index) {
+  // expected-error @below {{the launch asks for 2048 threads}}
+  tile.launch (%i) in (%n) threads(2048) {}
+  return
+}
+
+// -----
+
+module @outer {
+  module @inner {
+    func.func @nested(%n: index) {
+      // expected-error @below {{this launch is not part of an entry}}
+      tile.launch (%i) in (%n) {}
+      return
+    }
+  }
+}

@@ -28,7 +28,8 @@ LogicalResult SharedAllocOp::verify() {
     if (swizzle->size() != 2 || !llvm::isUInt<16>(swizzle->front()) ||
         !llvm::isUInt<4>(swizzle->back()) ||
         (swizzle->front() & (swizzle->front() << swizzle->back())) != 0)
-      return emitOpError("expects a swizzle [mask, shift] whose mask does not " "meet itself shifted, got [")
+      return emitOpError("expects a swizzle [mask, shift] whose mask does not "
+                         "meet itself shifted, got [")
              << *swizzle << "]; the limits are 65535 and 15";
   }
   // C4

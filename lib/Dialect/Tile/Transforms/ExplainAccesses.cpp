@@ -58,9 +58,9 @@ static void explainChecks(InFlightDiagnostic &remark, Bounds &bounds,
     bool starts = startsInBounds(bounds, access, dim),
          ends = endsInBounds(bounds, access, dim);
     if (starts && ends)
- remark << ", as tile-propagate-bounds has not run";
- else
- remark << ", where it may " << (starts ? "" : "start before 0")
+      remark << ", as tile-propagate-bounds has not run";
+    else
+      remark << ", where it may " << (starts ? "" : "start before 0")
              << (starts || ends ? "" : " or ") << (ends ? "" : "pass the end");
   }
 }
@@ -69,12 +69,13 @@ void tile::explainAccesses(LaunchOp launch, BoundsAnalysis &analysis,
                            const TargetInfo &target) {
   launch.walk([&](BlockAccessOpInterface access) {
     Bounds &bounds = analysis.at(access);
-    int64_t bytes = access.getWidth() * getElementBytes(access.getValue().getType());
-InFlightDiagnostic remark = emitRemark(access.getLoc());
+    int64_t bytes =
+        access.getWidth() * getElementBytes(access.getValue().getType());
+    InFlightDiagnostic remark = emitRemark(access.getLoc());
     remark << launch.getKernel().value_or("kernel") << describePath(access)
-           << ": " << access->getName().stripDialect() << " of "
-           << bytes << (bytes == 1 ? " byte" : " bytes") << " at a time (" << explainWidth(bounds, access, target)
-           << ")";
+           << ": " << access->getName().stripDialect() << " of " << bytes
+           << (bytes == 1 ? " byte" : " bytes") << " at a time ("
+           << explainWidth(bounds, access, target) << ")";
     explainChecks(remark, bounds, access);
   });
 }

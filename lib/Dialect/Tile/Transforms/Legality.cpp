@@ -144,7 +144,8 @@ static LogicalResult checkDeallocation(memref::DeallocOp dealloc) {
       if (!outer || !dealloc->isBeforeInBlock(outer) ||
           !isa<BlockAccessOpInterface, memref::DeallocOp>(user))
         continue;
-      InFlightDiagnostic error = user->emitOpError("uses a memref that has been freed");
+      InFlightDiagnostic error =
+          user->emitOpError("uses a memref that has been freed");
       error.attachNote(dealloc.getLoc()) << "freed here";
       return error;
     }
@@ -177,7 +178,8 @@ static LogicalResult checkRegion(Region &region, bool isOnDevice,
         return failure();
     if (failed(checkPlacement(&op, isOnDevice)) || failed(checkAttributes(&op)))
       return failure();
-    if (auto dealloc = dyn_cast<memref::DeallocOp>(op); dealloc && failed(checkDeallocation(dealloc)))
+    if (auto dealloc = dyn_cast<memref::DeallocOp>(op);
+        dealloc && failed(checkDeallocation(dealloc)))
       return failure();
     // Each case of a switch becomes one more level of branches.
     unsigned levels = isa<scf::IndexSwitchOp>(op) ? op.getNumRegions() : 1;

@@ -87,3 +87,12 @@ func.func @shared_load_c2() {
   %0 = tile.shared_load %s : memref<4xf32> -> tensor<4xi32>
   return
 }
+
+// -----
+
+func.func @shared_alloc_c4(%x: f32) {
+  %s = tile.shared_alloc : memref<f32>
+  // expected-error @below {{cannot use a shared buffer}}
+  tile.store %x, %s[] : f32, memref<f32>
+  return
+}

@@ -232,3 +232,26 @@ func.func @launch_through_call(%n: index) {
   }
   return
 }
+
+// -----
+
+func.func @frees_an_argument(%m: memref<4xf32>) {
+  %view = memref.cast %m : memref<4xf32> to memref<?xf32>
+  // expected-error @below {{cannot free an argument of the entry}}
+  memref.dealloc %view : memref<?xf32>
+  return
+}
+
+// -----
+
+func.func @uses_freed_memory(%n: index) {
+  %m = memref.alloc() : memref<4xindex>
+  %view = memref.cast %m : memref<4xindex> to memref<?xindex>
+  // expected-note @below {{freed here}}
+  memref.dealloc %m : memref<4xindex>
+  tile.launch (%i) in (%n) {
+    // expected-error @below {{uses a memref that has been freed}}
+    tile.store %i, %view[%i] : index, memref<?xindex>
+  }
+  return
+}
