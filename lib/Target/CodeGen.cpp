@@ -14,6 +14,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Linker/Linker.h"
+#include "llvm/PassInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Transforms/IPO/Internalize.h"
@@ -52,6 +53,20 @@ private:
 
   LLVMContext &context;
   std::string message;
+};
+
+/// Leaves out the back ends' search for related addresses. It takes quadratic
+/// time, and distribution already builds addresses from shared parts.
+class CodeGenPasses : public legacy::PassManager {
+public:
+  void add(Pass *pass) override {
+    const PassInfo *info = Pass::lookupPassInfo(pass->getPassID());
+    if (info &&
+        is_contained({"nary-reassociate", "slsr"}, info->getPassArgument()))
+      delete pass;
+    else
+      legacy::PassManager::add(pass);
+  }
 };
 
 } // namespace
@@ -138,7 +153,7 @@ Expected<std::string> mlir::tile::generateAssembly(const Module &module,
   ErrorCollector errors(module.getContext());
   SmallString<0> assembly;
   raw_svector_ostream os(assembly);
-  legacy::PassManager passes;
+  CodeGenPasses passes;
   passes.add(new TargetLibraryInfoWrapperPass(getEmptyLibraryInfo(machine)));
   if (machine.addPassesToEmitFile(passes, os, nullptr,
                                   CodeGenFileType::AssemblyFile))

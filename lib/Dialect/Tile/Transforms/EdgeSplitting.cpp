@@ -82,12 +82,14 @@ static Block *splitBody(LaunchOp launch) {
   Value isFull = build.getTrue();
   // What the test needs moves before this op, and the rest stays behind it.
   Operation *start = isFull.getDefiningOp();
+  Hoister hoister;
+  for (Operation &op : *body)
+    hoister.append(&op);
   auto hoist = [&](Value value) {
     Operation *op = value.getDefiningOp();
     return isDefinedOutside(value, launch) ||
            (value.getParentBlock() == body &&
-            (!op ||
-             succeeded(hoistWithOperands(op, start, isScalarArithmetic))));
+            (!op || succeeded(hoister.hoist(op, isScalarArithmetic))));
   };
   BoundsAnalysis analysis;
   SmallVector<EdgeCheck> checks = findChecks(body, analysis.at(start), hoist);

@@ -96,12 +96,12 @@ struct Effects {
 void tile::groupLoads(
     ArrayRef<Operation *> ops, int64_t budget,
     function_ref<bool(Operation *, Operation *)> areIndependent) {
-  // The first op after the loads of the current group, and the stores since.
-  Operation *point = nullptr;
+  // The ops that follow the loads of the current group, and the stores in them.
+  Hoister later;
   SmallVector<Operation *> stores;
   int64_t inFlight = 0;
   auto endGroup = [&] {
-    point = nullptr;
+    later = Hoister();
     stores.clear();
     inFlight = 0;
   };
@@ -113,9 +113,8 @@ void tile::groupLoads(
       continue;
     }
     if (!effects.isLoad()) {
-      // Arithmetic that needs no load stays where a later load can use it.
-      if (!point && inFlight > 0)
-        point = op;
+      if (inFlight > 0)
+        later.append(op);
       if (effects.stores)
         stores.push_back(op);
       continue;
@@ -131,8 +130,10 @@ void tile::groupLoads(
              (moved->getNumRegions() == 0 && isMemoryEffectFree(moved) &&
               !Effects(moved).crossesLanes);
     };
+    if (!later.empty())
+      later.append(op);
     if (inFlight + registers > budget || llvm::any_of(stores, mayAlias) ||
-        (point && failed(hoistWithOperands(op, point, canMove))))
+        failed(later.hoist(op, canMove)))
       endGroup();
     inFlight += registers;
   }

@@ -76,31 +76,36 @@ Type tile::withElementType(Type type, Type element) {
   return shaped ? Type(shaped.clone(element)) : element;
 }
 
-LogicalResult tile::hoistWithOperands(Operation *op, Operation *point,
-                                      function_ref<bool(Operation *)> canMove) {
-  if (op->getBlock() != point->getBlock() || op->isBeforeInBlock(point))
-    return success();
+void Hoister::append(Operation *op) {
+  if (!point)
+    point = op;
+  positions[op] = numAppended++;
+}
+
+LogicalResult Hoister::hoist(Operation *op,
+                             function_ref<bool(Operation *)> canMove) {
   SetVector<Operation *> slice;
-  slice.insert(op);
+  auto include = [&](Operation *member) {
+    if (positions.contains(member))
+      slice.insert(member);
+  };
+  include(op);
   for (size_t next = 0; next < slice.size(); ++next) {
     if (slice[next] == point || !canMove(slice[next]))
       return failure();
-    Operation *member = slice[next];
-    member->walk([&](Operation *user) {
-      for (Value operand : user->getOperands()) {
-        Operation *source = operand.getDefiningOp();
-        if (source && source->getBlock() == point->getBlock() &&
-            !source->isBeforeInBlock(point))
-          slice.insert(source);
-      }
+    slice[next]->walk([&](Operation *user) {
+      for (Value operand : user->getOperands())
+        include(operand.getDefiningOp());
     });
   }
   SmallVector<Operation *> ordered = slice.takeVector();
-  llvm::sort(ordered, [](Operation *lhs, Operation *rhs) {
-    return lhs->isBeforeInBlock(rhs);
+  llvm::sort(ordered, [&](Operation *lhs, Operation *rhs) {
+    return positions.at(lhs) < positions.at(rhs);
   });
-  for (Operation *member : ordered)
+  for (Operation *member : ordered) {
     member->moveBefore(point);
+    positions.erase(member);
+  }
   return success();
 }
 

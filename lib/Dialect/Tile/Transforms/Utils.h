@@ -31,10 +31,24 @@ Value createIntConstant(OpBuilder &builder, Location loc, Type type,
 /// `type` with elements of `element`; `element` itself for a scalar.
 Type withElementType(Type type, Type element);
 
-/// Moves `op` before `point` in the same block, with the ops in between that it
-/// depends on. Fails, moving nothing, if `canMove` refuses one of those.
-LogicalResult hoistWithOperands(Operation *op, Operation *point,
-                                function_ref<bool(Operation *)> canMove);
+/// Moves ops up to a point in their block. It keeps their order itself, since
+/// the block would renumber all its ops after each move.
+class Hoister {
+public:
+  /// Adds the op that follows those added so far. The first is the point.
+  void append(Operation *op);
+  bool empty() const { return point == nullptr; }
+
+  /// Moves `op` before the point, with the added ops that it depends on. Fails,
+  /// moving nothing, if `canMove` refuses one of them.
+  LogicalResult hoist(Operation *op, function_ref<bool(Operation *)> canMove);
+
+private:
+  Operation *point = nullptr;
+  /// The order of the ops that are still at or after the point.
+  DenseMap<Operation *, size_t> positions;
+  size_t numAppended = 0;
+};
 
 void eliminateCommonSubexpressions(Operation *root);
 
