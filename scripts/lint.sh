@@ -14,10 +14,9 @@ sources '*.c' '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
 .venv/bin/ruff format --check .
 .venv/bin/ruff check .
 .venv/bin/mypy
-sources '*.c' '*.cpp' ':!examples' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 --quiet -p "$1"
+.venv/bin/python scripts/tidy.py "$1"
 
 # The C example includes CUDA's header, and one that tile-compile writes.
-mkdir -p "$1/lint"
 "$1/bin/tile-compile" examples/gelu.mlir --target=sm_90 --emit=library -o "$1/lint/libgelu.so"
 cuda_include=(.venv/lib/*/site-packages/nvidia/*/include/cuda.h)
 clang-tidy-22 --quiet examples/*.c -- -isystem "$1/lint" -isystem "${cuda_include[0]%/*}"
