@@ -15,9 +15,11 @@ using namespace mlir::tile;
 static constexpr TargetInfo describeNvidia(StringRef chip, int64_t sharedKiB,
                                            int64_t threadsPerCore) {
   return {.chip = chip,
+          .architecture = Architecture::NVPTX,
           .subgroupSize = 32,
           .maxThreads = 1024,
           .maxGrid = {INT32_MAX, 65535, 65535},
+          .maxGridThreads = INT64_MAX,
           .maxAccessBytes = 16,
           .sectorBytes = 32,
           .maxSharedBytes = sharedKiB * 1024,
@@ -25,14 +27,48 @@ static constexpr TargetInfo describeNvidia(StringRef chip, int64_t sharedKiB,
           .maxPrivateBytes = int64_t{256} * 1024,
           .maxRegistersPerThread = 255,
           .registersPerCore = 65536,
-          .maxThreadsPerCore = threadsPerCore};
+          .maxThreadsPerCore = threadsPerCore,
+          .registerGranule = 8};
+}
+
+/// A core has four SIMDs. Each holds up to `wavesPerSIMD` waves, which share
+/// `registersPerLane`.
+static constexpr TargetInfo describeAMD(StringRef chip, int64_t waveSize,
+                                        int64_t wavesPerSIMD,
+                                        int64_t registersPerLane,
+                                        int64_t registerGranule) {
+  return {.chip = chip,
+          .architecture = Architecture::AMDGCN,
+          .subgroupSize = waveSize,
+          .maxThreads = 1024,
+          .maxGrid = {INT32_MAX, 65535, 65535},
+          .maxGridThreads = UINT32_MAX,
+          .maxAccessBytes = 16,
+          .sectorBytes = 32,
+          .maxSharedBytes = int64_t{64} * 1024,
+          .sharedBanks = 32,
+          .maxPrivateBytes = int64_t{112} * 1024,
+          .maxRegistersPerThread = 256,
+          .registersPerCore = 4 * waveSize * registersPerLane,
+          .maxThreadsPerCore = 4 * waveSize * wavesPerSIMD,
+          .registerGranule = registerGranule};
 }
 
 static constexpr TargetInfo kTargets[] = {
-    describeNvidia("sm_80", 163, 2048), describeNvidia("sm_89", 99, 1536),
-    describeNvidia("sm_90", 227, 2048), describeNvidia("sm_100", 227, 2048),
+    describeNvidia("sm_80", 163, 2048),
+    describeNvidia("sm_89", 99, 1536),
+    describeNvidia("sm_90", 227, 2048),
+    describeNvidia("sm_100", 227, 2048),
     describeNvidia("sm_120", 99, 1536),
+    describeAMD("gfx906", 64, 10, 256, 4),
+    describeAMD("gfx90a", 64, 8, 512, 8),
+    describeAMD("gfx942", 64, 8, 512, 8),
+    describeAMD("gfx1100", 32, 16, 1536, 24),
 };
+
+int64_t TargetInfo::getMaxGrid(unsigned axis, int64_t threads) const {
+  return std::min(maxGrid[axis], maxGridThreads / (axis == 0 ? threads : 1));
+}
 
 int64_t TargetInfo::getRegisterBudget(int64_t residentThreads) const {
   return std::min(maxRegistersPerThread, registersPerCore / residentThreads);

@@ -23,14 +23,20 @@ namespace mlir::tile {
 /// The width of one bank of shared memory.
 constexpr int64_t kBankBytes = 4;
 
+/// Selects a chip's back end, its table in the emulator and its driver.
+enum class Architecture { NVPTX, AMDGCN };
+
 /// What shared code may know about a chip. It asks about capabilities, never
 /// about the vendor.
 struct TargetInfo {
   StringRef chip;
+  Architecture architecture;
   /// A power of two.
   int64_t subgroupSize;
   int64_t maxThreads;
   std::array<int64_t, 3> maxGrid;
+  /// The most threads, over all programs, along the first axis of a grid.
+  int64_t maxGridThreads;
   /// The widest access of one thread, to global or shared memory.
   int64_t maxAccessBytes;
   /// The unit in which global memory is fetched.
@@ -43,6 +49,11 @@ struct TargetInfo {
   int64_t maxRegistersPerThread;
   int64_t registersPerCore;
   int64_t maxThreadsPerCore;
+  /// A thread gets its registers in multiples of this.
+  int64_t registerGranule;
+
+  /// The most programs of `threads` threads along `axis` of one launch.
+  int64_t getMaxGrid(unsigned axis, int64_t threads) const;
 
   /// The registers that each of `residentThreads` threads on a core can have.
   int64_t getRegisterBudget(int64_t residentThreads) const;

@@ -206,9 +206,12 @@ Value Kernel::captureStatusRecord() {
   return statusRecord = addParameter(getFlatType(record.getType()), {}, read);
 }
 
+int64_t Kernel::getMaxGrid(unsigned axis) {
+  return target.getMaxGrid(axis, static_cast<int64_t>(*launch.getThreads()));
+}
+
 bool Kernel::splitsGrid(unsigned axis) {
-  return bounds.getFacts(launch.getGrid()[axis]).getMax() >
-         target.maxGrid[axis];
+  return bounds.getFacts(launch.getGrid()[axis]).getMax() > getMaxGrid(axis);
 }
 
 Value Kernel::getProgramId(unsigned axis) {
@@ -217,7 +220,7 @@ Value Kernel::getProgramId(unsigned axis) {
       std::max<int64_t>(bounds.getFacts(launch.getGrid()[axis]).getMax(), 1);
   Value id = gpu::BlockIdOp::create(
       prologue, build.loc, static_cast<gpu::Dimension>(axis),
-      prologue.getIndexAttr(std::min(extent, target.maxGrid[axis])));
+      prologue.getIndexAttr(std::min(extent, getMaxGrid(axis))));
   if (!splitsGrid(axis))
     return id;
   return build.add(id, addParameter(prologue.getIndexType(),
@@ -254,7 +257,7 @@ void Kernel::buildCall() {
   for (auto [axis, extent] : llvm::enumerate(launch.getGrid())) {
     Value zero = build.get(0);
     if (splitsGrid(axis)) {
-      Value limit = build.get(target.maxGrid[axis]);
+      Value limit = build.get(getMaxGrid(axis));
       auto parts = scf::ForOp::create(host, build.loc, zero, extent, limit);
       host.setInsertionPointToStart(parts.getBody());
       offsets.push_back(parts.getInductionVar());

@@ -85,6 +85,7 @@ private:
   NamedAttribute getRangeAttr(int64_t min, int64_t max);
   bool isInvariant(Value root);
   bool splitsGrid(unsigned axis);
+  int64_t getMaxGrid(unsigned axis);
   void buildCall();
 
   LaunchOp launch;

@@ -85,8 +85,9 @@ FastPathTest::FastPathTest(LaunchOp launch, const TargetInfo &target,
 
   // The other axes of the grid are short enough for real launches to pass them.
   Value extent = launch.getGrid().front();
-  if (bounds.getFacts(extent).getMax() > target.maxGrid.front())
-    requireAtMost(extent, target.maxGrid.front());
+  int64_t maxExtent = target.getMaxGrid(0, threads);
+  if (bounds.getFacts(extent).getMax() > maxExtent)
+    requireAtMost(extent, maxExtent);
 }
 
 void FastPathTest::requireAtMost(Quantity quantity, int64_t limit) {
