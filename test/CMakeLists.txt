@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+add_subdirectory(Launcher)
 add_subdirectory(MockCuda)
 add_subdirectory(unit)
 

@@ -91,7 +91,7 @@ static Engine createEmulator(const CompiledProgram &program, StringRef reason) {
   llvm::WithColor::note() << "emulating " << program.target->chip << ": "
                           << reason << '\n';
   std::unique_ptr<simt::Emulator> emulator =
-      simt::createNVVMEmulator(*program.target);
+      simt::createEmulator(*program.target);
   Engine engine{.emulator = emulator.get()};
   engine.device = std::move(emulator);
   llvm::raw_string_ostream image(engine.image);

@@ -66,7 +66,7 @@ Result cuInit(unsigned flags) {
       llvm::sys::Process::GetEnv("TILE_MOCK_CHIP").value_or("sm_90"));
   if (!machine.target)
     return NoDevice;
-  machine.emulator = simt::createNVVMEmulator(*machine.target);
+  machine.emulator = simt::createEmulator(*machine.target);
   return Success;
 }
 

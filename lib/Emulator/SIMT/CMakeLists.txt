@@ -20,10 +20,17 @@ add_tile_library(TileSIMTEmulator
   Translation/TargetModel.cpp
   Translation/Translate.cpp
 
+  AMDGPU/BufferIntrinsics.cpp
+  AMDGPU/LaneIntrinsics.cpp
+  AMDGPU/MathIntrinsics.cpp
+  AMDGPU/Model.cpp
+
   NVVM/InlinePTX.cpp
   NVVM/MathIntrinsics.cpp
   NVVM/Model.cpp
   NVVM/PTXParser.cpp
   NVVM/PTXRegisters.cpp
   NVVM/ThreadIntrinsics.cpp
+
+  LINK TileTargetInfo
 )

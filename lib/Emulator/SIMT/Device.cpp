@@ -4,8 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Emulator/SIMT/Device.h"
-
+#include "Emulator/SIMT/Emulator.h"
 #include "Emulator/SIMT/Engine/Launch.h"
 #include "Emulator/SIMT/Image.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -98,10 +97,11 @@ static std::optional<std::string> checkShape(const TargetInfo &target,
   if (threads == 0 || threads > target.maxThreads)
     return formatv("a block has {0} threads, but {1} allows 1 to {2}", threads,
                    target.chip, target.maxThreads);
-  for (auto [axis, extent, limit] : llvm::zip("xyz", grid, target.maxGrid))
-    if (extent == 0 || extent > limit)
+  for (auto [axis, extent] : llvm::enumerate(grid))
+    if (int64_t limit = target.getMaxGrid(axis, threads);
+        extent == 0 || extent > limit)
       return formatv("the grid has {0} blocks in {1}, but {2} allows 1 to {3}",
-                     extent, axis, target.chip, limit);
+                     extent, "xyz"[axis], target.chip, limit);
   return std::nullopt;
 }
 
@@ -224,7 +224,16 @@ Status EmulatedDevice::withBytes(DeviceAddress address, uint64_t bytes,
   return {};
 }
 
-std::unique_ptr<Emulator> simt::createEmulator(const TargetInfo &target,
-                                               TargetModel model) {
-  return std::make_unique<EmulatedDevice>(target, std::move(model));
+static TargetModel getModel(const TargetInfo &target) {
+  switch (target.architecture) {
+  case Architecture::NVPTX:
+    return getNVVMModel(target);
+  case Architecture::AMDGCN:
+    return getAMDGPUModel(target);
+  }
+  llvm_unreachable("unknown architecture");
+}
+
+std::unique_ptr<Emulator> simt::createEmulator(const TargetInfo &target) {
+  return std::make_unique<EmulatedDevice>(target, getModel(target));
 }

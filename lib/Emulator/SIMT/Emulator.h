@@ -33,8 +33,8 @@ public:
                                               uint64_t bytes) = 0;
 };
 
-/// Emulates an NVIDIA chip with the limits of `target`.
-std::unique_ptr<Emulator> createNVVMEmulator(const TargetInfo &target);
+/// Emulates the architecture of `target`, with its limits.
+std::unique_ptr<Emulator> createEmulator(const TargetInfo &target);
 
 } // namespace mlir::tile::simt
 

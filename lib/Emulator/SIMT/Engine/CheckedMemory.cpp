@@ -39,6 +39,10 @@ static std::string describeBytes(uint64_t bytes) {
   return formatv("{0} byte{1}", bytes, bytes == 1 ? "" : "s");
 }
 
+CheckedMemory::History::History(unsigned threads, unsigned subgroupSize)
+    : order(llvm::divideCeil(threads, subgroupSize), subgroupSize),
+      unreleased(threads) {}
+
 CheckedMemory::CheckedMemory(const Program &program, void **arguments,
                              const TargetInfo &target,
                              DeviceMemory &deviceMemory, Statistics &statistics)
@@ -46,14 +50,17 @@ CheckedMemory::CheckedMemory(const Program &program, void **arguments,
       deviceMemory(deviceMemory),
       sharedStorage(program.objects.getSharedBytes()),
       privateStorage(program.objects.getPrivateBytes() * program.threads),
-      order(llvm::divideCeil(program.threads, target.subgroupSize),
-            target.subgroupSize),
+      shared(program.threads, target.subgroupSize),
+      global(program.threads, target.subgroupSize),
       traffic(target, statistics) {}
 
 void CheckedMemory::startBlock() {
-  order.startBlock();
-  sharedShadow.clear();
-  globalShadow.clear();
+  for (History *history : {&shared, &global}) {
+    history->order.startBlock();
+    history->shadow.clear();
+    history->unreleased.reset();
+    history->missedBarrier = false;
+  }
 }
 
 void CheckedMemory::startThread(unsigned thread) {
@@ -61,10 +68,20 @@ void CheckedMemory::startThread(unsigned thread) {
   std::fill_n(privateStorage.begin() + thread * bytes, bytes, kUnwrittenByte);
 }
 
-void CheckedMemory::joinBlock() {
-  order.joinBlock();
+void CheckedMemory::joinBlock(bool needsRelease) {
+  for (History *history : {&shared, &global}) {
+    history->missedBarrier = needsRelease && history->unreleased.any();
+    if (!history->missedBarrier)
+      history->order.joinBlock();
+  }
   // The shared shadow stays, as it also tells what has been written.
-  globalShadow.clear();
+  if (!global.missedBarrier)
+    global.shadow.clear();
+}
+
+void CheckedMemory::joinSubgroups(llvm::ArrayRef<unsigned> members) {
+  shared.order.joinSubgroups(members);
+  global.order.joinSubgroups(members);
 }
 
 std::optional<CheckedMemory::Region>
@@ -140,12 +157,13 @@ bool CheckedMemory::checkPlacement(const Access &access, const Region &region) {
 bool CheckedMemory::checkHistory(const Access &access, const Region &region) {
   const AccessSite &site = access.site;
   bool isShared = region.space == Space::Shared;
-  ShadowMemory &shadow = isShared ? sharedShadow : globalShadow;
+  History &history = getHistory(region.space);
+  history.unreleased.set(access.thread);
   unsigned shift =
       llvm::Log2_64(isShared ? program.sharedGranule : program.globalGranule);
   bool concernsInvariants =
       !isShared && program.hasInvariantLoads && (site.writes || site.invariant);
-  AccessRecord record = {order.getTime(), site.atomic, access.thread,
+  AccessRecord record = {history.order.getTime(), site.atomic, access.thread,
                          site.index};
 
   uint64_t end = (access.address + access.bytes) >> shift;
@@ -157,18 +175,21 @@ bool CheckedMemory::checkHistory(const Access &access, const Region &region) {
     // Any write that this could race with fails the check above.
     if (concernsInvariants && !site.writes)
       continue;
-    ShadowMemory::Cell &cell = shadow[granule];
+    ShadowMemory::Cell &cell = history.shadow[granule];
     if (isShared && site.reads && !cell.isWritten())
       return reject(access, region, "uninitialised shared memory",
                     ", which no thread has written yet: a store or a barrier "
                     "is missing");
     if (std::optional<AccessRecord> past =
-            cell.add(record, site.writes, order)) {
+            cell.add(record, site.writes, history.order)) {
       const AccessSite &other = program.accesses[past->site];
       return reject(access, region, "data race",
                     " follows the " + other.what + " of thread " +
                         Twine(unsigned{past->thread}) +
-                        describeLocation(other) + " with no barrier between");
+                        describeLocation(other) + " with no barrier between" +
+                        (history.missedBarrier
+                             ? " that has a release fence for this memory"
+                             : ""));
     }
   }
   return true;

@@ -10,6 +10,7 @@
 #include "Emulator/SIMT/Engine/DeviceMemory.h"
 #include "Emulator/SIMT/Engine/Races.h"
 #include "Emulator/SIMT/Engine/Traffic.h"
+#include "llvm/ADT/BitVector.h"
 
 namespace mlir::tile::simt {
 
@@ -32,10 +33,12 @@ public:
   void startThread(unsigned thread);
   /// The running subgroup has stopped, or all of its lanes have met.
   void flushTraffic() { traffic.flush(); }
-  void joinBlock();
-  void joinSubgroups(llvm::ArrayRef<unsigned> members) {
-    order.joinSubgroups(members);
+  void release(unsigned thread, Space space) {
+    getHistory(space).unreleased.reset(thread);
   }
+  /// With `needsRelease`, leaves out a space that has unreleased accesses.
+  void joinBlock(bool needsRelease);
+  void joinSubgroups(llvm::ArrayRef<unsigned> members);
 
   /// Returns null if the access is wrong; `getFinding` then says how.
   char *resolve(const Access &access);
@@ -51,6 +54,21 @@ private:
     const Buffer *buffer;
   };
 
+  /// What the block has done to shared or to global memory.
+  struct History {
+    History(unsigned threads, unsigned subgroupSize);
+
+    BarrierOrder order;
+    ShadowMemory shadow;
+    /// The threads that have made an access since their last release.
+    llvm::BitVector unreleased;
+    /// Whether the last barrier left this space out.
+    bool missedBarrier = false;
+  };
+
+  History &getHistory(Space space) {
+    return space == Space::Shared ? shared : global;
+  }
   std::optional<Region> findRegion(const Access &access);
   bool checkPlacement(const Access &access, const Region &region);
   bool checkHistory(const Access &access, const Region &region);
@@ -64,8 +82,7 @@ private:
   unsigned laneMask;
   DeviceMemory &deviceMemory;
   std::vector<char> sharedStorage, privateStorage;
-  BarrierOrder order;
-  ShadowMemory sharedShadow, globalShadow;
+  History shared, global;
   InvariantMemory invariants;
   TrafficCounter traffic;
   std::string finding;

@@ -206,6 +206,8 @@ static uint64_t evaluateInHostMode(FloatOp op, uint64_t first, uint64_t second,
     return result(a / b);
   case DivByReciprocal:
     return result(std::fabs(b) > 0x1p126 ? a * std::copysign(0.0, b) : a / b);
+  case Remainder:
+    return result(std::fmod(a, b));
   case Fma: {
     double c = decode(third, op.format, op.flushes);
     bool roundsTwice =
@@ -222,16 +224,30 @@ static uint64_t evaluateInHostMode(FloatOp op, uint64_t first, uint64_t second,
     return result(std::sqrt(a));
   case Rsqrt:
     return result(1 / std::sqrt(a));
+  case Exp:
+    return result(std::exp(a));
   case Exp2:
     return result(std::exp2(a));
+  case Log:
+    return result(std::log(a));
   case Log2:
     return result(std::log2(a));
+  case Log10:
+    return result(std::log10(a));
   case Sin:
     return result(std::sin(a));
   case Cos:
     return result(std::cos(a));
   case Tanh:
     return result(std::tanh(a));
+  case Scale:
+    return result(std::ldexp(a, static_cast<int32_t>(second)));
+  case Fraction:
+  case Exponent: {
+    int exponent = 0;
+    double fraction = std::isfinite(a) ? std::frexp(a, &exponent) : a;
+    return op.opcode == Fraction ? result(fraction) : exponent;
+  }
   case MinNumber:
   case MaxNumber:
     return result(pick(a, b, op.opcode == MaxNumber, /*nanWins=*/false));

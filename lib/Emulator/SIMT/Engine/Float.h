@@ -22,17 +22,28 @@ enum class FloatOpcode : uint8_t {
   Div,
   /// `a * (1 / b)` as a unit without subnormals has it: a huge `b` gives zero.
   DivByReciprocal,
+  /// Exact, with the sign of the dividend.
+  Remainder,
   Fma,
   Abs,
   Neg,
   Reciprocal,
   Sqrt,
   Rsqrt,
+  Exp,
   Exp2,
+  Log,
   Log2,
+  Log10,
   Sin,
   Cos,
   Tanh,
+  /// `ldexp`: the second operand is a 32-bit integer.
+  Scale,
+  /// The parts of `frexp`. The exponent has `immediate` bits, and is zero for
+  /// an infinity or a NaN.
+  Fraction,
+  Exponent,
   /// A NaN gives way to a number. -0 is less than +0.
   MinNumber,
   MaxNumber,

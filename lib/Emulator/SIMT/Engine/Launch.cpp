@@ -182,7 +182,7 @@ void Launch::arriveAtBarrier(Thread &thread, uint64_t count, uint64_t vote) {
   ++machine.statistics.barriers;
   memory.flushTraffic();
   if (spansBlock) {
-    memory.joinBlock();
+    memory.joinBlock(site.needsRelease);
   } else {
     llvm::SmallVector<unsigned> members;
     for (const Thread *waiter : barrier.waiting)
@@ -278,6 +278,10 @@ uint64_t Launch::barrier(Thread &thread, const BarrierSite &site,
   thread.launch->arriveAtBarrier(thread, count, vote);
   thread.fiber->suspend();
   return thread.votes;
+}
+
+void Launch::release(Thread &thread, uint64_t space) {
+  thread.launch->memory.release(thread.index, static_cast<Space>(space));
 }
 
 void Launch::collective(Thread &thread, const CollectiveSite &site,

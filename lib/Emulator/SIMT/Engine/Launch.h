@@ -68,6 +68,8 @@ public:
                           Iteration iteration, uint64_t number, uint64_t count,
                           uint64_t vote);
 
+  static void release(Thread &thread, uint64_t space);
+
   /// Waits for `lanes`, and has the site's combiner fill in `values`.
   static void collective(Thread &thread, const CollectiveSite &site,
                          Iteration iteration, LaneMask lanes, uint64_t *values);

@@ -75,6 +75,8 @@ struct AccessSite : Site {
 struct BarrierSite : Site {
   /// Whether all threads must meet at this very instruction.
   bool aligned = true;
+  /// Whether it orders a space only if all accesses to it have been released.
+  bool needsRelease = false;
 };
 
 struct CollectiveSite : Site {

@@ -4,7 +4,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Emulator/SIMT/Device.h"
 #include "Emulator/SIMT/NVVM/NVVM.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -100,7 +99,7 @@ static Scalars lowerReflect(Emitter &emitter, const Operation &operation,
   return {emitter.getInt32(answer)};
 }
 
-std::unique_ptr<Emulator> simt::createNVVMEmulator(const TargetInfo &target) {
+TargetModel simt::getNVVMModel(const TargetInfo &target) {
   TargetModel model = {.lowerInlineAssembly = nvvm::lowerInlinePTX,
                        .lowerRemainder = lowerRemainder,
                        .getSpace = getSpace,
@@ -116,5 +115,5 @@ std::unique_ptr<Emulator> simt::createNVVMEmulator(const TargetInfo &target) {
         name, [chip = target.chip](Emitter &emitter, const Operation &call) {
           return lowerReflect(emitter, call, chip);
         });
-  return createEmulator(target, std::move(model));
+  return model;
 }

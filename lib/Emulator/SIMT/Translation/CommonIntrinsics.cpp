@@ -103,7 +103,7 @@ static Scalars lowerSign(Emitter &emitter, const Operation &operation) {
   });
 }
 
-static Scalars lowerClassTest(Emitter &emitter, const Operation &operation) {
+Scalars simt::lowerClassTest(Emitter &emitter, const Operation &operation) {
   FloatOp op =
       emitter.getFloatOp(FloatOpcode::Classify, operation.getOperandType(0));
   return operation.mapElements([&](Elements elements) {

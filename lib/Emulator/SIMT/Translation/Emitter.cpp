@@ -183,7 +183,8 @@ Value *Emitter::computeFloat(FloatOp op, ArrayRef<Value *> operands) {
   else if (op.opcode == FloatOpcode::Compare)
     width = 1;
   else if (op.opcode == FloatOpcode::ToSigned ||
-           op.opcode == FloatOpcode::ToUnsigned)
+           op.opcode == FloatOpcode::ToUnsigned ||
+           op.opcode == FloatOpcode::Exponent)
     width = op.immediate;
   if (width > 64)
     reject("unsupported conversion to i" + Twine(width));
@@ -206,9 +207,14 @@ Value *Emitter::barrier(bool aligned, Value *number, Value *count,
                         Value *vote) {
   BarrierSite &site = addSite(program.barriers, "barrier");
   site.aligned = aligned;
+  site.needsRelease = model.lowerFence != nullptr;
   Value *votes = callHost(Launch::barrier, {thread, getHostAddress(&site),
                                             iteration, number, count, vote});
   return CreateTrunc(votes, getInt32Ty());
+}
+
+void Emitter::release(Space space) {
+  callHost(Launch::release, {thread, getInt64(static_cast<uint64_t>(space))});
 }
 
 Scalars Emitter::collective(const CollectiveSite &description, Value *lanes,

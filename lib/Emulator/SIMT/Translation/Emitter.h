@@ -100,6 +100,9 @@ public:
   Value *getId(ThreadId id, unsigned axis);
   /// Returns the sum of the votes as an i32.
   Value *barrier(bool aligned, Value *number, Value *count, Value *vote);
+  /// Lets a barrier order the thread's accesses so far to `space`, which is
+  /// shared or global.
+  void release(Space space);
   /// `lanes` meet, and `combiner` gives each of them a value of `resultType`.
   Scalars collective(const CollectiveSite &description, Value *lanes,
                      llvm::ArrayRef<Value *> operands, Type *resultType);

@@ -167,6 +167,7 @@ static Scalars lowerCall(Emitter &emitter, const Operation &operation) {
 
 Scalars simt::lowerInstruction(Emitter &emitter, const Operation &operation) {
   const Instruction &source = operation.source;
+  const TargetModel &model = emitter.getModel();
   if (source.isCast())
     return lowerCast(emitter, operation);
 
@@ -178,9 +179,11 @@ Scalars simt::lowerInstruction(Emitter &emitter, const Operation &operation) {
   case Instruction::FMul:
     return ::lowerFloat(emitter, operation, FloatOpcode::Mul);
   case Instruction::FDiv:
+    if (model.lowerDivision)
+      return model.lowerDivision(emitter, operation);
     return ::lowerFloat(emitter, operation, FloatOpcode::Div);
   case Instruction::FRem:
-    return emitter.getModel().lowerRemainder(emitter, operation);
+    return model.lowerRemainder(emitter, operation);
   case Instruction::FNeg:
     return operation.mapElements([&](Elements elements) {
       return emitter.CreateXor(
@@ -246,8 +249,7 @@ Scalars simt::lowerInstruction(Emitter &emitter, const Operation &operation) {
   case Instruction::AtomicCmpXchg:
     return lowerCompareExchange(emitter, operation);
   case Instruction::Fence:
-    // Accesses take effect at once.
-    return {};
+    return model.lowerFence ? model.lowerFence(emitter, operation) : Scalars();
   case Instruction::Call:
     return lowerCall(emitter, operation);
   default:

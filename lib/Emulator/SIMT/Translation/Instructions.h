@@ -17,6 +17,9 @@ Scalars lowerInstruction(Emitter &emitter, const Operation &operation);
 /// Applies `op` to each element of the operands.
 Scalars lowerFloat(Emitter &emitter, const Operation &operation, FloatOp op);
 
+/// Tests each element of the first operand against a mask of `FPClassTest`.
+Scalars lowerClassTest(Emitter &emitter, const Operation &operation);
+
 } // namespace mlir::tile::simt
 
 #endif // TILE_LIB_EMULATOR_SIMT_TRANSLATION_INSTRUCTIONS_H

@@ -8,6 +8,7 @@
 #define TILE_LIB_EMULATOR_SIMT_TRANSLATION_TARGETMODEL_H
 
 #include "Emulator/SIMT/Engine/Program.h"
+#include "Target/TargetInfo.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/InstrTypes.h"
 
@@ -99,6 +100,11 @@ struct TargetModel {
   Lowering lowerInlineAssembly;
   /// `frem`, which no GPU has, is as inexact as the back end makes it.
   Lowering lowerRemainder;
+  /// Null if `fdiv` is correctly rounded, whatever its flags.
+  Lowering lowerDivision;
+  /// Null if a barrier orders memory by itself. Otherwise it orders only what
+  /// `Emitter::release` has been called for.
+  Lowering lowerFence;
   Space (*getSpace)(unsigned addressSpace);
   /// Says why `function` cannot be launched with so many threads, if it cannot.
   std::optional<std::string> (*checkKernel)(const llvm::Function &function,
@@ -108,6 +114,9 @@ struct TargetModel {
   /// Whether an atomic f32 add to global memory flushes subnormals.
   bool flushesGlobalAtomics;
 };
+
+TargetModel getNVVMModel(const TargetInfo &target);
+TargetModel getAMDGPUModel(const TargetInfo &target);
 
 } // namespace mlir::tile::simt
 

@@ -1,4 +1,6 @@
 add_tile_unittest(TileSIMTEmulator
+  AMDGPULanesTest.cpp
+  AMDGPUTest.cpp
   DeviceTest.cpp
   FindingsTest.cpp
   FloatTest.cpp

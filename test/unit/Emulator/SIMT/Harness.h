@@ -9,6 +9,7 @@
 
 #include "Emulator/SIMT/Emulator.h"
 #include "Target/TargetInfo.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "gtest/gtest.h"
 
 #include <numeric>
@@ -21,13 +22,36 @@ struct LaunchShape {
   uint32_t dynamicSharedBytes = 0;
 };
 
-/// Has an sm_90 emulator, and two buffers `a` and `b` of 1024 words that start
-/// as 0, 1, 2, ...
+/// How one architecture spells the frame of a kernel.
+struct KernelSyntax {
+  std::string layout, convention, threadId, blockId, barrier;
+};
+
+inline KernelSyntax getKernelSyntax(Architecture architecture) {
+  if (architecture == Architecture::NVPTX)
+    return {"e", "ptx_kernel", "llvm.nvvm.read.ptx.sreg.tid.x",
+            "llvm.nvvm.read.ptx.sreg.ctaid.x",
+            "call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)"};
+  return {"e-p3:32:32-p5:32:32-p8:128:128:128:48", "amdgpu_kernel",
+          "llvm.amdgcn.workitem.id.x", "llvm.amdgcn.workgroup.id.x", R"(
+          fence syncscope("workgroup") release
+          call void @llvm.amdgcn.s.barrier()
+          fence syncscope("workgroup") acquire)"};
+}
+
+/// Has an emulator, and two buffers `a` and `b` of 1024 words that start as
+/// 0, 1, 2, ...
 class EmulatorTest : public testing::Test {
 protected:
   using Words = std::vector<uint32_t>;
 
-  EmulatorTest() {
+  explicit EmulatorTest(StringRef chip = "sm_90") { useChip(chip); }
+
+  /// Starts afresh.
+  void useChip(StringRef chip) {
+    const TargetInfo &target = *lookupTarget(chip);
+    device = createEmulator(target);
+    syntax = getKernelSyntax(target.architecture);
     Words words(1024);
     std::iota(words.begin(), words.end(), 0);
     a = upload(words);
@@ -70,22 +94,25 @@ protected:
   /// thread and block `%t` and `%block`, its own words `%at` and `%bt` of the
   /// buffers and `%st` of the 1024-word shared array `@s`, and `@sync()`.
   std::string run(const std::string &body, LaunchShape shape = {}) {
-    std::string image = declarations + R"(
+    std::string image = llvm::formatv(
+        R"(target datalayout = "{8}" {0}
       @s = internal addrspace(3) global [1024 x i32] poison, align 16
-      define void @sync() {
-        call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+      define void @sync() {{
+        {1}
         ret void
       }
-      define ptx_kernel void @k(ptr addrspace(1) )" +
-                        attributesOfA + " %a, ptr addrspace(1) %b) " +
-                        attributes + R"( {
+      define {2} void @k(ptr addrspace(1) {3} %a, ptr addrspace(1) %b) {4} {{
       entry:
-        %t = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
-        %block = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
+        %t = call i32 @{5}()
+        %block = call i32 @{6}()
         %at = getelementptr i32, ptr addrspace(1) %a, i32 %t
         %bt = getelementptr i32, ptr addrspace(1) %b, i32 %t
         %st = getelementptr i32, ptr addrspace(3) @s, i32 %t
-      )" + body + "\nret void\n}";
+        {7}
+        ret void
+      })",
+        declarations, syntax.barrier, syntax.convention, attributesOfA,
+        attributes, syntax.threadId, syntax.blockId, body, syntax.layout);
     return launch(image, "k", shape, {&a, &b});
   }
 
@@ -105,7 +132,8 @@ protected:
     return download<uint64_t>(b, 1)[0];
   }
 
-  std::unique_ptr<Emulator> device = createNVVMEmulator(*lookupTarget("sm_90"));
+  std::unique_ptr<Emulator> device;
+  KernelSyntax syntax;
   uint64_t a, b;
   /// More text for `run` to put in its module.
   std::string declarations, attributes, attributesOfA;
