@@ -8,4 +8,5 @@ add_subdirectory(Runtime)
 add_subdirectory(Support)
 add_subdirectory(Target)
 
-add_tile_library(TileInitAll InitAll.cpp LINK TileCommonPipeline TileHostToLLVM TileNVVM)
+add_tile_library(TileInitAll InitAll.cpp
+  LINK TileCommonPipeline TileHostToLLVM TileNVVM TileROCDL)

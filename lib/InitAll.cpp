@@ -6,9 +6,11 @@
 
 #include "tile/InitAll.h"
 
+#include "Conversion/ExpandMath/ExpandMath.h"
 #include "Conversion/HostToLLVM/Passes.h"
 #include "Target/CommonPipeline.h"
 #include "Target/NVVM/Passes.h"
+#include "Target/ROCDL/Passes.h"
 #include "tile/Conversion/Passes.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 #include "tile/Dialect/Tile/Transforms/Passes.h"
@@ -39,5 +41,7 @@ void tile::registerTilePassesAndPipelines() {
   registerTileConversionPasses();
   registerTileToGPUPipeline();
   registerHostToLLVMPasses();
+  registerExpandMathPasses();
   registerTileToNVVMPipeline();
+  registerTileToROCDLPipeline();
 }

@@ -1,1 +1,1 @@
-add_tile_library(TileSupport Npy.cpp OutputFiles.cpp Source.cpp)
+add_tile_library(TileSupport Npy.cpp OutputFiles.cpp Source.cpp Tool.cpp)

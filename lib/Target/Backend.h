@@ -22,6 +22,8 @@ class Backend {
 public:
   virtual ~Backend() = default;
 
+  virtual CodeFormats getFormats() const = 0;
+
   /// Registers how the target's own ops translate to LLVM IR.
   virtual void registerTranslations(DialectRegistry &registry) const = 0;
 
@@ -33,13 +35,18 @@ public:
   createTargetMachine(const TargetInfo &target, Location loc) const = 0;
 
   /// Returns the bitcode file that defines the math functions that kernels
-  /// call. `user` is the name and location of an op that needs it.
-  virtual FailureOr<std::string> findMathLibrary(const ToolkitPaths &toolkit,
-                                                 NameLoc user) const = 0;
+  /// call. An error's text names what is missing, and how to get it.
+  virtual llvm::Expected<std::string>
+  findMathLibrary(const ToolkitPaths &toolkit) const = 0;
 
-  /// LLVM passes that configure that library's functions, before they are
-  /// inlined.
-  virtual StringRef getMathLibraryPasses() const = 0;
+  /// Configures that library's functions in `module`, before they are inlined.
+  virtual void configureMathLibrary(llvm::Module &module,
+                                    llvm::TargetMachine &machine,
+                                    const TargetInfo &target) const = 0;
+
+  /// The last step on the kernels' LLVM IR, after the shared optimisations.
+  virtual void finishModule(llvm::Module &module,
+                            llvm::TargetMachine &machine) const {}
 
   virtual bool hasAssembler(const ToolkitPaths &toolkit) const = 0;
 

@@ -5,7 +5,8 @@ add_tile_library(TileCommonPipeline CommonPipeline.cpp LINK TileToGPU)
 add_tile_library(TileCodeGen CodeGen.cpp)
 
 add_tile_library(TileCompiler Compiler.cpp Report.cpp
-  LINK TileCodeGen TileNVVM TileSupport TileTargetInfo)
+  LINK TileCodeGen TileNVVM TileROCDL TileSupport TileTargetInfo)
 
 add_subdirectory(Host)
 add_subdirectory(NVVM)
+add_subdirectory(ROCDL)

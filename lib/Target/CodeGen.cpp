@@ -63,12 +63,12 @@ static TargetLibraryInfoImpl getEmptyLibraryInfo(const TargetMachine &machine) {
   return info;
 }
 
-static void runPasses(Module &module, TargetMachine &machine,
-                      StringRef pipeline) {
+void mlir::tile::runPasses(Module &module, TargetMachine &machine,
+                           StringRef pipeline) {
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;
-  ModuleAnalysisManager modules;
+  llvm::ModuleAnalysisManager modules;
   PassBuilder builder(&machine);
   functions.registerPass(
       [&] { return TargetLibraryAnalysis(getEmptyLibraryInfo(machine)); });
@@ -96,7 +96,7 @@ static bool isUndefined(const Function &function) {
 }
 
 Error mlir::tile::linkLibrary(Module &module, TargetMachine &machine,
-                              StringRef path, StringRef setupPasses) {
+                              StringRef path, function_ref<void()> configure) {
   auto file = errorOrToExpected(MemoryBuffer::getFile(path));
   if (!file)
     return file.takeError();
@@ -117,7 +117,8 @@ Error mlir::tile::linkLibrary(Module &module, TargetMachine &machine,
   if (Error error = errors.takeError())
     return error;
 
-  runPasses(module, machine, (setupPasses + ",always-inline,globaldce").str());
+  configure();
+  runPasses(module, machine, "always-inline,globaldce");
   auto undefined = find_if(module, isUndefined);
   if (undefined != module.end())
     return createStringError("it does not define " + undefined->getName());

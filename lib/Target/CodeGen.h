@@ -16,10 +16,14 @@
 
 namespace mlir::tile {
 
+/// Runs `pipeline`, which is written as `opt` takes it.
+void runPasses(llvm::Module &module, llvm::TargetMachine &machine,
+               StringRef pipeline);
+
 /// Defines the functions that `module` calls from the bitcode file at `path`,
-/// runs `setupPasses`, a pipeline as `opt` takes it, and inlines them.
+/// calls `configure`, and inlines them.
 llvm::Error linkLibrary(llvm::Module &module, llvm::TargetMachine &machine,
-                        StringRef path, StringRef setupPasses);
+                        StringRef path, function_ref<void()> configure);
 
 /// Moves private arrays to registers and cleans up. Loops keep their shape, and
 /// are marked so that the vendor's assembler keeps it too.

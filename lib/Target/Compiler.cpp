@@ -11,6 +11,7 @@
 #include "Support/Source.h"
 #include "Target/CodeGen.h"
 #include "Target/NVVM/NVVMBackend.h"
+#include "Target/ROCDL/ROCDLBackend.h"
 
 #include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
@@ -20,8 +21,14 @@
 using namespace mlir;
 using namespace mlir::tile;
 
-static const Backend &getBackend(const TargetInfo &) {
-  return getNVVMBackend();
+static const Backend &getBackend(const TargetInfo &target) {
+  switch (target.architecture) {
+  case Architecture::NVPTX:
+    return getNVVMBackend();
+  case Architecture::AMDGCN:
+    return getROCDLBackend();
+  }
+  llvm_unreachable("unknown architecture");
 }
 
 /// For an error that is about the command rather than the program.
@@ -96,11 +103,14 @@ static LogicalResult linkMathLibrary(gpu::GPUModuleOp module,
     return success();
 
   const Backend &backend = getBackend(*program.target);
-  FailureOr<std::string> path = backend.findMathLibrary(program.toolkit, user);
-  if (failed(path))
-    return failure();
-  if (llvm::Error error = linkLibrary(*program.device, machine, *path,
-                                      backend.getMathLibraryPasses()))
+  llvm::Expected<std::string> path = backend.findMathLibrary(program.toolkit);
+  if (!path)
+    return emitError(user.getChildLoc())
+           << "'" << user.getName().getValue() << "' needs "
+           << toString(path.takeError());
+  if (llvm::Error error = linkLibrary(*program.device, machine, *path, [&] {
+        backend.configureMathLibrary(*program.device, machine, *program.target);
+      }))
     return emitError(user.getChildLoc())
            << "cannot link '" << *path << "' for '" << user.getName().getValue()
            << "': " << toString(std::move(error));
@@ -108,9 +118,9 @@ static LogicalResult linkMathLibrary(gpu::GPUModuleOp module,
 }
 
 static LogicalResult buildDeviceModule(CompiledProgram &program) {
+  const Backend &backend = getBackend(*program.target);
   std::unique_ptr<llvm::TargetMachine> machine =
-      getBackend(*program.target)
-          .createTargetMachine(*program.target, program.host->getLoc());
+      backend.createTargetMachine(*program.target, program.host->getLoc());
   if (!machine)
     return failure();
 
@@ -124,13 +134,13 @@ static LogicalResult buildDeviceModule(CompiledProgram &program) {
     return failure();
   program.device->setTargetTriple(machine->getTargetTriple());
   program.device->setDataLayout(machine->createDataLayout());
-  if (!module)
-    return success();
-
-  describeKernels(module, program);
-  if (failed(linkMathLibrary(module, program, *machine)))
-    return failure();
-  optimizeKernels(*program.device, *machine);
+  if (module) {
+    describeKernels(module, program);
+    if (failed(linkMathLibrary(module, program, *machine)))
+      return failure();
+    optimizeKernels(*program.device, *machine);
+  }
+  backend.finishModule(*program.device, *machine);
   return success();
 }
 
@@ -161,6 +171,10 @@ FailureOr<CompiledProgram> tile::compileProgram(ModuleOp source,
   if (failed(pm.run(*program.host)) || failed(buildDeviceModule(program)))
     return failure();
   return program;
+}
+
+CodeFormats tile::getCodeFormats(const TargetInfo &target) {
+  return getBackend(target).getFormats();
 }
 
 FailureOr<std::string> tile::emitAssembly(const CompiledProgram &program) {

@@ -16,6 +16,7 @@
 #include "llvm/IR/Module.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,10 @@ struct ToolkitPaths {
   /// Searched last: where NVIDIA's installer and Linux distributions put it.
   std::vector<std::string> cudaRoots = {"/usr/local/cuda", "/opt/cuda",
                                         "/usr/lib/cuda"};
+  std::string ocml;
+  /// Where AMD's installer, Debian and others put the device libraries.
+  std::vector<std::string> rocmRoots = {
+      "/opt/rocm", "/usr/lib/x86_64-linux-gnu", "/usr/lib"};
 };
 
 struct CompileOptions {
@@ -70,6 +75,13 @@ struct KernelResources {
   uint32_t spillBytes = 0;
   /// Private memory, spills included.
   uint32_t stackBytes = 0;
+
+  /// Only a back end that makes the machine code itself knows the following.
+  std::optional<uint32_t> scalarRegisters;
+  /// The subgroups that one scheduler of a core can hold.
+  std::optional<uint32_t> occupancy;
+  /// The most global loads that are issued before a wait.
+  std::optional<uint32_t> loadsInFlight;
 };
 
 struct DeviceBinary {
@@ -77,17 +89,25 @@ struct DeviceBinary {
   llvm::StringMap<KernelResources> resources;
 };
 
+/// The names of what `emitAssembly` and `emitBinary` make.
+struct CodeFormats {
+  StringRef assembly;
+  StringRef binary;
+};
+
+CodeFormats getCodeFormats(const TargetInfo &target);
+
 /// Compiles a copy of `source`. Errors go to the context's diagnostics.
 FailureOr<CompiledProgram> compileProgram(ModuleOp source,
                                           const CompileOptions &options);
 
-/// Returns the target's assembly text: PTX for NVIDIA.
+/// Returns the target's assembly text: PTX or AMDGCN.
 FailureOr<std::string> emitAssembly(const CompiledProgram &program);
 
 /// Whether the vendor's assembler, which `emitBinary` runs, is there.
 bool canEmitBinary(const CompiledProgram &program);
 
-/// Turns the result of `emitAssembly` into machine code: a cubin for NVIDIA.
+/// Turns the result of `emitAssembly` into machine code: a cubin or an hsaco.
 FailureOr<DeviceBinary> emitBinary(const CompiledProgram &program,
                                    StringRef assembly);
 

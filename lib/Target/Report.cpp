@@ -16,23 +16,36 @@ void tile::printKernelReport(const CompiledProgram &program,
   size_t nameWidth = StringRef("kernel").size();
   for (const runtime::KernelInfo &kernel : program.kernels)
     nameWidth = std::max(nameWidth, kernel.name.size());
-  auto printRow = [&](StringRef name, const auto &...cells) {
+  bool isDetailed =
+      binary && llvm::any_of(binary->resources, [](const auto &kernel) {
+        return kernel.second.occupancy.has_value();
+      });
+  auto printCells = [&](StringRef name, const auto &...cells) {
     os << llvm::left_justify(name, nameWidth)
-       << llvm::formatv("{0,9}{1,11}{2,14}{3,13}{4,13}\n", cells...);
+       << llvm::formatv("{0,9}{1,11}{2,14}{3,13}{4,13}", cells...);
+  };
+  auto endRow = [&](const auto &...details) {
+    if (isDetailed)
+      os << llvm::formatv("{0,7}{1,11}{2,17}", details...);
+    os << '\n';
   };
 
-  printRow("kernel", "threads", "registers", "shared bytes", "spill bytes",
-           "stack bytes");
+  printCells("kernel", "threads", isDetailed ? "VGPRs" : "registers",
+             "shared bytes", "spill bytes", "stack bytes");
+  endRow("SGPRs", "occupancy", "loads in flight");
   for (auto [kernel, staticShared] :
        llvm::zip_equal(program.kernels, program.staticSharedBytes)) {
     uint32_t shared = staticShared + kernel.dynamicSharedBytes;
     if (!binary) {
-      printRow(kernel.name, kernel.threads, "?", shared, "?", "?");
+      printCells(kernel.name, kernel.threads, "?", shared, "?", "?");
+      os << '\n';
       continue;
     }
     KernelResources used = binary->resources.lookup(kernel.name);
-    printRow(kernel.name, kernel.threads, used.registers, shared,
-             used.spillBytes, used.stackBytes);
+    printCells(kernel.name, kernel.threads, used.registers, shared,
+               used.spillBytes, used.stackBytes);
+    endRow(used.scalarRegisters.value_or(0), used.occupancy.value_or(0),
+           used.loadsInFlight.value_or(0));
   }
   if (!binary)
     os << "Registers and spills are unknown: ptxas was not found.\n";

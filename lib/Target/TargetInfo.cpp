@@ -82,12 +82,18 @@ const TargetInfo *tile::lookupTarget(StringRef chip) {
   return found == std::end(kTargets) ? nullptr : found;
 }
 
-const TargetInfo *tile::lookupTarget(StringRef chip, Location loc) {
-  if (const TargetInfo *target = lookupTarget(chip))
+const TargetInfo *tile::lookupTarget(StringRef chip, Location loc,
+                                     std::optional<Architecture> architecture) {
+  auto fits = [&](const TargetInfo &target) {
+    return !architecture || target.architecture == *architecture;
+  };
+  const TargetInfo *target = lookupTarget(chip);
+  if (target && fits(*target))
     return target;
   InFlightDiagnostic error = emitError(loc);
-  error << "unknown target '" << chip << "'; expected one of ";
-  llvm::interleaveComma(kTargets, error,
+  error << (target ? "this lowering is not for '" : "unknown target '") << chip
+        << "'; expected one of ";
+  llvm::interleaveComma(llvm::make_filter_range(kTargets, fits), error,
                         [&](const TargetInfo &known) { error << known.chip; });
   return nullptr;
 }

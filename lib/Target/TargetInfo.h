@@ -13,6 +13,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 namespace mlir {
 class Location;
@@ -65,7 +66,10 @@ ArrayRef<TargetInfo> getTargets();
 const TargetInfo *lookupTarget(StringRef chip);
 
 /// As above, but an unknown chip is an error that lists the known ones.
-const TargetInfo *lookupTarget(StringRef chip, Location loc);
+/// Given an architecture, only its chips are known.
+const TargetInfo *
+lookupTarget(StringRef chip, Location loc,
+             std::optional<Architecture> architecture = std::nullopt);
 
 } // namespace mlir::tile
 

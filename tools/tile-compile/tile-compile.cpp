@@ -22,23 +22,22 @@ namespace cl = llvm::cl;
 
 namespace {
 
-enum class OutputKind { LLVM, PTX, Cubin, Library };
+enum class OutputKind { LLVM, Assembly, Binary, Library };
 
 struct Flags {
   cl::OptionCategory category{"Options"};
   cl::opt<std::string> input{cl::Positional, cl::Required, cl::desc("FILE"),
                              cl::cat(category)};
   cl::opt<std::string> target{"target", cl::Required, cl::value_desc("chip"),
-                              cl::desc("The chip, such as sm_90"),
+                              cl::desc("The chip, such as sm_90 or gfx942"),
                               cl::cat(category)};
-  cl::opt<OutputKind> emit{
-      "emit", cl::desc("What to write"), cl::init(OutputKind::PTX),
-      cl::values(
-          clEnumValN(OutputKind::LLVM, "llvm", "The kernels' LLVM IR"),
-          clEnumValN(OutputKind::PTX, "ptx", "PTX (the default)"),
-          clEnumValN(OutputKind::Cubin, "cubin", "Machine code; needs ptxas"),
-          clEnumValN(OutputKind::Library, "library",
-                     "A C library, with its header beside it")),
+  cl::opt<std::string> emit{
+      "emit", cl::value_desc("kind"),
+      cl::desc("What to write:\n"
+               "llvm: the kernels' LLVM IR\n"
+               "ptx, amdgcn: the target's assembly text (the default)\n"
+               "cubin, hsaco: its machine code; a cubin needs ptxas\n"
+               "library: a C library, with its header beside it"),
       cl::cat(category)};
   cl::opt<std::string> output{
       "o", cl::init("-"), cl::value_desc("file"),
@@ -62,6 +61,8 @@ struct Flags {
   cl::opt<std::string> libdevice{"libdevice", cl::value_desc("file"),
                                  cl::desc("NVIDIA's math library"),
                                  cl::cat(category)};
+  cl::opt<std::string> ocml{"ocml", cl::value_desc("file"),
+                            cl::desc("AMD's math library"), cl::cat(category)};
 };
 
 } // namespace
@@ -73,19 +74,37 @@ static LogicalResult check(llvm::Error error) {
   return failure();
 }
 
+static llvm::Expected<OutputKind> getOutputKind(StringRef name,
+                                                const TargetInfo &target) {
+  CodeFormats formats = getCodeFormats(target);
+  if (name == "llvm")
+    return OutputKind::LLVM;
+  if (name.empty() || name == formats.assembly)
+    return OutputKind::Assembly;
+  if (name == formats.binary)
+    return OutputKind::Binary;
+  if (name == "library")
+    return OutputKind::Library;
+  return llvm::createStringError("cannot emit '" + name + "' for " +
+                                 target.chip + "; expected one of llvm, " +
+                                 formats.assembly + ", " + formats.binary +
+                                 ", library");
+}
+
 static LogicalResult addOutputs(const CompiledProgram &program,
-                                const Flags &flags, StringRef assembly,
-                                StringRef binary, OutputFiles &files) {
+                                const Flags &flags, OutputKind kind,
+                                StringRef assembly, StringRef binary,
+                                OutputFiles &files) {
   auto add = [&](const auto &contents) {
     return check(
         files.add(flags.output, [&](raw_ostream &os) { os << contents; }));
   };
-  switch (flags.emit.getValue()) {
+  switch (kind) {
   case OutputKind::LLVM:
     return add(*program.device);
-  case OutputKind::PTX:
+  case OutputKind::Assembly:
     return add(assembly);
-  case OutputKind::Cubin:
+  case OutputKind::Binary:
     return add(binary);
   case OutputKind::Library:
     return addSharedLibrary(program, assembly, binary, flags.output, files);
@@ -94,12 +113,12 @@ static LogicalResult addOutputs(const CompiledProgram &program,
 }
 
 static LogicalResult writeOutputs(const CompiledProgram &program,
-                                  const Flags &flags) {
-  bool wantsBinary = flags.report || flags.emit == OutputKind::Library;
-  bool assemble = flags.emit == OutputKind::Cubin ||
-                  (wantsBinary && canEmitBinary(program));
+                                  const Flags &flags, OutputKind kind) {
+  bool wantsBinary = flags.report || kind == OutputKind::Library;
+  bool assemble =
+      kind == OutputKind::Binary || (wantsBinary && canEmitBinary(program));
   FailureOr<std::string> assembly = std::string();
-  if (assemble || flags.emit != OutputKind::LLVM)
+  if (assemble || kind != OutputKind::LLVM)
     assembly = emitAssembly(program);
   if (failed(assembly))
     return failure();
@@ -110,7 +129,8 @@ static LogicalResult writeOutputs(const CompiledProgram &program,
     return failure();
 
   OutputFiles files;
-  if (failed(addOutputs(program, flags, *assembly, binary->image, files)) ||
+  if (failed(
+          addOutputs(program, flags, kind, *assembly, binary->image, files)) ||
       failed(check(files.commit())))
     return failure();
 
@@ -129,6 +149,13 @@ static LogicalResult compile(const Flags &flags) {
   registerTileDialects(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   SourceLoader loader(context);
+  const TargetInfo *target =
+      lookupTarget(flags.target, UnknownLoc::get(&context));
+  if (!target)
+    return failure();
+  llvm::Expected<OutputKind> kind = getOutputKind(flags.emit, *target);
+  if (!kind)
+    return check(kind.takeError());
   OwningOpRef<ModuleOp> source = loader.load(flags.input);
   if (!source)
     return failure();
@@ -138,8 +165,10 @@ static LogicalResult compile(const Flags &flags) {
                                .entry = flags.entry,
                                .pipelineOptions = flags.pipelineOptions,
                                .remarks = flags.remarks,
-                               .toolkit = {flags.ptxas, flags.libdevice}});
-  return failed(program) ? failure() : writeOutputs(*program, flags);
+                               .toolkit = {.ptxas = flags.ptxas,
+                                           .libdevice = flags.libdevice,
+                                           .ocml = flags.ocml}});
+  return failed(program) ? failure() : writeOutputs(*program, flags, *kind);
 }
 
 int main(int argc, char **argv) {

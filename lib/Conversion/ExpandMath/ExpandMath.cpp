@@ -186,7 +186,7 @@ static Value expandClamp(ElementwiseBuilder &b, math::ClampFOp op) {
       b.make<arith::MinimumFOp>(op.getValue(), op.getMax()), op.getMin());
 }
 
-static Value expand(ElementwiseBuilder &b, Operation *op) {
+static Value expand(ElementwiseBuilder &b, Operation *op, bool nativeTanh) {
   return TypeSwitch<Operation *, Value>(op)
       .Case([&](arith::DivFOp op) { return expandRelaxedDivision(b, op); })
       .Case<arith::SIToFPOp, arith::UIToFPOp>(
@@ -200,8 +200,10 @@ static Value expand(ElementwiseBuilder &b, Operation *op) {
       .Default([&](Operation *op) -> Value {
         if (!getOperandElementType(op).isF32())
           return nullptr;
-        return isApproximate(op) ? expandApproximately(b, op)
-                                 : expandAccurately(b, op);
+        bool approximates =
+            isApproximate(op) && (nativeTanh || !isa<math::TanhOp>(op));
+        return approximates ? expandApproximately(b, op)
+                            : expandAccurately(b, op);
       });
 }
 
@@ -240,9 +242,9 @@ static void splitSineAndCosine(math::SincosOp op) {
   op.erase();
 }
 
-void tile::expandMath(Operation *root) {
+void tile::expandMath(Operation *root, bool nativeTanh) {
   // The walk does not visit the ops that it inserts.
-  root->walk([](Operation *op) {
+  root->walk([&](Operation *op) {
     if (!isa_and_present<math::MathDialect>(op->getDialect()) &&
         !isRelaxedDivision(op) && !isa<arith::SIToFPOp, arith::UIToFPOp>(op))
       return;
@@ -251,7 +253,7 @@ void tile::expandMath(Operation *root) {
     if (auto sincos = dyn_cast<math::SincosOp>(op))
       return splitSineAndCosine(sincos);
     ElementwiseBuilder builder(op);
-    if (Value expansion = expand(builder, op)) {
+    if (Value expansion = expand(builder, op, nativeTanh)) {
       op->getResult(0).replaceAllUsesWith(expansion);
       op->erase();
     }
@@ -260,6 +262,8 @@ void tile::expandMath(Operation *root) {
 
 namespace {
 struct ExpandMathPass : tile::impl::ExpandMathPassBase<ExpandMathPass> {
-  void runOnOperation() override { expandMath(getOperation()); }
+  using Base::Base;
+
+  void runOnOperation() override { expandMath(getOperation(), nativeTanh); }
 };
 } // namespace

@@ -26,6 +26,10 @@ def ExpandMathPass : Pass<"tile-expand-math", "::mlir::gpu::GPUModuleOp"> {
     `math.ipowi` and conversions of wide integers to bf16, are expanded too. The
     rest is left to the target.
   }];
+  let options = [
+    Option<"nativeTanh", "native-tanh", "bool", "true",
+           "Leave a `math.tanh` with `afn` to an instruction of the target">
+  ];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::math::MathDialect",
     "::mlir::scf::SCFDialect"

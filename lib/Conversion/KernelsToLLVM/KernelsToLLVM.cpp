@@ -21,13 +21,19 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/Rewrite/PatternApplicator.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace mlir::tile;
 
-/// Whether LLVM has no instruction that computes the op exactly on a GPU. Its
-/// `frem` rounds the quotient.
-static bool needsLibrary(OperationName name) {
+bool tile::isIdentifier(StringRef name) {
+  return !name.empty() && !llvm::isDigit(name.front()) &&
+         llvm::all_of(name,
+                      [](char c) { return llvm::isAlnum(c) || c == '_'; });
+}
+
+// LLVM's `frem` rounds the quotient.
+bool tile::needsMathLibrary(OperationName name) {
   if (name.getDialectNamespace() != math::MathDialect::getDialectNamespace())
     return name.getTypeID() == TypeID::get<arith::RemFOp>();
   return !llvm::is_contained(
@@ -44,7 +50,7 @@ static bool needsLibrary(OperationName name) {
 
 static void nameLibraryOps(gpu::GPUModuleOp module) {
   module.walk([](Operation *op) {
-    if (needsLibrary(op->getName()))
+    if (needsMathLibrary(op->getName()))
       op->setLoc(NameLoc::get(op->getName().getIdentifier(), op->getLoc()));
   });
 }
@@ -197,6 +203,19 @@ static LogicalResult checkForm(gpu::GPUFuncOp kernel,
                           "attribution but one workgroup buffer of bytes");
 }
 
+static LogicalResult checkParameters(LLVM::LLVMFuncOp kernel, uint64_t limit) {
+  uint64_t bytes = 0;
+  DataLayout layout;
+  for (Type type : kernel.getArgumentTypes()) {
+    uint64_t size = layout.getTypeSize(type);
+    bytes = llvm::alignTo(bytes, size) + size;
+  }
+  if (bytes <= limit)
+    return success();
+  return kernel.emitError("the values that this launch uses take ")
+         << bytes << " bytes; the limit is " << limit;
+}
+
 static void populateValuePatterns(const LLVMTypeConverter &converter,
                                   RewritePatternSet &patterns) {
   arith::populateCeilFloorDivExpandOpsPatterns(patterns);
@@ -207,7 +226,7 @@ static void populateValuePatterns(const LLVMTypeConverter &converter,
   populateVectorToLLVMConversionPatterns(converter, patterns);
   llvm::erase_if(patterns.getNativePatterns(), [](const auto &pattern) {
     std::optional<OperationName> root = pattern->getRootKind();
-    return root && needsLibrary(*root);
+    return root && needsMathLibrary(*root);
   });
 }
 
@@ -243,7 +262,8 @@ LogicalResult tile::convertKernelsToLLVM(gpu::GPUModuleOp module,
 
   for (auto kernel : module.getOps<LLVM::LLVMFuncOp>())
     if (auto threads = kernel->getAttrOfType<IntegerAttr>(kThreadsAttrName))
-      if (failed(hooks.finishKernel(kernel, threads.getInt())))
+      if (failed(checkParameters(kernel, model.maxParameterBytes)) ||
+          failed(hooks.finishKernel(kernel, threads.getInt())))
         return failure();
   return success();
 }

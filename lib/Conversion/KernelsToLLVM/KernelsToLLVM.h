@@ -26,6 +26,7 @@ struct MemoryModel {
   unsigned privateSpace;
   /// More shared memory than this must be requested by the launch.
   int64_t maxStaticSharedBytes;
+  uint64_t maxParameterBytes;
   /// The synchronisation scope that covers one device.
   StringRef deviceScope;
 };
@@ -50,6 +51,12 @@ public:
   virtual void populatePatterns(const LLVMTypeConverter &converter,
                                 RewritePatternSet &patterns) const = 0;
 };
+
+/// Whether `name` is an identifier of C, and so of most assemblers.
+bool isIdentifier(StringRef name);
+
+/// Whether LLVM has no instruction that computes the op exactly on a GPU.
+bool needsMathLibrary(OperationName name);
 
 /// Lowers every kernel of `module` to an `llvm.func`. A memref becomes the
 /// pointer to its first element. A call of a library function has a `NameLoc`

@@ -7,5 +7,5 @@ add_tile_library(TileNVVM
   NVVMBackend.cpp
   Pipeline.cpp
   Toolkit.cpp
-  LINK TileCommonPipeline TileExpandMath TileKernelsToLLVM
-  TileTargetInfo)
+  LINK TileCodeGen TileCommonPipeline TileExpandMath TileKernelsToLLVM
+  TileSupport TileTargetInfo)

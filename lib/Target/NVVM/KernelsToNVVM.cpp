@@ -4,9 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Conversion/ExpandMath/ExpandMath.h"
+#include "Conversion/KernelsToLLVM/Approximations.h"
 #include "Conversion/KernelsToLLVM/KernelsToLLVM.h"
 #include "Target/NVVM/Passes.h"
+#include "Target/TargetInfo.h"
 
 #include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
@@ -14,8 +15,6 @@
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/IR/Matchers.h"
-#include "llvm/ADT/StringExtras.h"
 
 namespace mlir::tile {
 #define GEN_PASS_DEF_CONVERTKERNELSTONVVMPASS
@@ -26,23 +25,6 @@ using namespace mlir;
 using namespace mlir::tile;
 
 static constexpr unsigned kWarpSize = 32;
-static constexpr uint64_t kMaxParameterBytes = 4096;
-
-/// Applies `function` to a scalar, or to each element of a vector.
-static Value mapElements(OpBuilder &builder, Location loc, Value operand,
-                         function_ref<Value(Value)> function) {
-  auto type = dyn_cast<VectorType>(operand.getType());
-  if (!type)
-    return function(operand);
-  Value result = LLVM::PoisonOp::create(builder, loc, type);
-  for (int64_t i = 0; i < type.getNumElements(); ++i) {
-    Value at = LLVM::ConstantOp::create(builder, loc, builder.getI32Type(), i);
-    Value element = LLVM::ExtractElementOp::create(builder, loc, operand, at);
-    result = LLVM::InsertElementOp::create(builder, loc, result,
-                                           function(element), at);
-  }
-  return result;
-}
 
 static std::optional<NVVM::ReduxKind>
 getReduxKind(gpu::AllReduceOperation operation) {
@@ -70,44 +52,10 @@ getReduxKind(gpu::AllReduceOperation operation) {
 
 /// A PTX identifier that is also valid in C, as an entry's name must be.
 static bool isValidKernelName(StringRef name) {
-  return !name.empty() && !llvm::isDigit(name.front()) && name != "_" &&
-         name != "WARP_SZ" && llvm::all_of(name, [](char c) {
-           return llvm::isAlnum(c) || c == '_';
-         });
+  return isIdentifier(name) && name != "_" && name != "WARP_SZ";
 }
 
 namespace {
-
-/// Turns an f32 op with `afn` into one instruction of the special function
-/// unit. A division is one only as a reciprocal.
-template <typename OpT>
-class ApproximationLowering : public ConvertOpToLLVMPattern<OpT> {
-public:
-  ApproximationLowering(const LLVMTypeConverter &converter, StringRef intrinsic)
-      : ConvertOpToLLVMPattern<OpT>(converter, /*benefit=*/2),
-        intrinsic(intrinsic) {}
-
-  LogicalResult
-  matchAndRewrite(OpT op, typename OpT::Adaptor adaptor,
-                  ConversionPatternRewriter &rewriter) const override {
-    if (!isApproximate(op))
-      return failure();
-    if constexpr (std::is_same_v<OpT, arith::DivFOp>)
-      if (!matchPattern(adaptor.getLhs(), m_OneFloat()))
-        return failure();
-    auto call = [&](Value x) {
-      return LLVM::CallIntrinsicOp::create(rewriter, op.getLoc(), x.getType(),
-                                           rewriter.getStringAttr(intrinsic), x)
-          .getResult(0);
-    };
-    rewriter.replaceOp(op, mapElements(rewriter, op.getLoc(),
-                                       adaptor.getOperands().back(), call));
-    return success();
-  }
-
-private:
-  StringRef intrinsic;
-};
 
 /// LLVM has no NVVM intrinsic for `tanh.approx`, but selects it for its own.
 struct ApproximateTanhLowering : ConvertOpToLLVMPattern<math::TanhOp> {
@@ -194,6 +142,7 @@ public:
             .sharedSpace = 3,
             .privateSpace = 0,
             .maxStaticSharedBytes = int64_t{48} * 1024,
+            .maxParameterBytes = 4096,
             .deviceScope = "device"};
   }
 
@@ -203,15 +152,6 @@ public:
       return kernel.emitError("'")
              << kernel.getName()
              << "' cannot name a PTX kernel; use letters, digits and '_'";
-    uint64_t bytes = 0;
-    DataLayout layout;
-    for (Type type : kernel.getArgumentTypes()) {
-      uint64_t size = layout.getTypeSize(type);
-      bytes = llvm::alignTo(bytes, size) + size;
-    }
-    if (bytes > kMaxParameterBytes)
-      return kernel.emitError("the values that this launch uses take ")
-             << bytes << " bytes; the limit is " << kMaxParameterBytes;
 
     Builder builder(kernel);
     kernel->setAttr(NVVM::NVVMDialect::getKernelFuncAttrName(),
@@ -247,8 +187,12 @@ public:
 
 struct ConvertKernelsToNVVMPass
     : tile::impl::ConvertKernelsToNVVMPassBase<ConvertKernelsToNVVMPass> {
+  using Base::Base;
+
   void runOnOperation() override {
-    if (failed(convertKernelsToLLVM(getOperation(), NVVMHooks())))
+    const TargetInfo *target =
+        lookupTarget(chip, getOperation().getLoc(), Architecture::NVPTX);
+    if (!target || failed(convertKernelsToLLVM(getOperation(), NVVMHooks())))
       signalPassFailure();
   }
 };

@@ -6,6 +6,7 @@
 
 #include "Target/NVVM/NVVMBackend.h"
 
+#include "Target/CodeGen.h"
 #include "Target/NVVM/Passes.h"
 #include "Target/NVVM/Toolkit.h"
 
@@ -38,6 +39,8 @@ public:
     LLVMInitializeNVPTXAsmPrinter();
   }
 
+  CodeFormats getFormats() const override { return {"ptx", "cubin"}; }
+
   void registerTranslations(DialectRegistry &registry) const override {
     registerNVVMDialectTranslation(registry);
   }
@@ -61,17 +64,15 @@ public:
         triple, target.chip, getPTXFeature(target.chip), {}, std::nullopt));
   }
 
-  FailureOr<std::string> findMathLibrary(const ToolkitPaths &toolkit,
-                                         NameLoc user) const override {
-    llvm::Expected<std::string> path = findLibdevice(toolkit);
-    if (!path)
-      return emitError(user.getChildLoc())
-             << "'" << user.getName().getValue() << "' needs "
-             << toString(path.takeError());
-    return std::move(*path);
+  llvm::Expected<std::string>
+  findMathLibrary(const ToolkitPaths &toolkit) const override {
+    return findLibdevice(toolkit);
   }
 
-  StringRef getMathLibraryPasses() const override { return "nvvm-reflect"; }
+  void configureMathLibrary(llvm::Module &module, llvm::TargetMachine &machine,
+                            const TargetInfo &) const override {
+    runPasses(module, machine, "nvvm-reflect");
+  }
 
   bool hasAssembler(const ToolkitPaths &toolkit) const override {
     return !toolkit.ptxas.empty() ||

@@ -22,7 +22,7 @@ namespace mlir::tile {
 void buildTileToNVVMPipeline(OpPassManager &pm,
                              const CommonPipelineOptions &options);
 
-/// Registers `tile-to-nvvm`, and the passes that it adds to the common ones.
+/// Registers `tile-to-nvvm`, and the pass that it adds to the shared ones.
 void registerTileToNVVMPipeline();
 
 } // namespace mlir::tile

@@ -16,6 +16,9 @@ def ConvertKernelsToNVVMPass
     Expects `tile-expand-math` to have run. Each buffer becomes a pointer, and
     math functions that are no instruction become calls of libdevice.
   }];
+  let options = [
+    Option<"chip", "chip", "std::string", [{"sm_90"}], "The target chip">
+  ];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
     "::mlir::LLVM::LLVMDialect", "::mlir::NVVM::NVVMDialect"

@@ -16,11 +16,10 @@ void tile::buildTileToNVVMPipeline(OpPassManager &pm,
   buildTileToGPUPipeline(pm, options);
   OpPassManager &kernels = pm.nest<gpu::GPUModuleOp>();
   kernels.addPass(createExpandMathPass());
-  kernels.addPass(createConvertKernelsToNVVMPass());
+  kernels.addPass(createConvertKernelsToNVVMPass({.chip = options.chip}));
 }
 
 void tile::registerTileToNVVMPipeline() {
-  registerExpandMathPasses();
   registerNVVMPasses();
   PassPipelineRegistration<CommonPipelineOptions>(
       "tile-to-nvvm", "Lower tile IR to kernels for NVIDIA GPUs",

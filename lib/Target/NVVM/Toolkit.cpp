@@ -6,10 +6,10 @@
 
 #include "Target/NVVM/Toolkit.h"
 
-#include "llvm/ADT/ScopeExit.h"
+#include "Support/Tool.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
@@ -77,50 +77,11 @@ static StringMap<KernelResources> parseResources(StringRef log) {
   return resources;
 }
 
-static Expected<std::string> readFile(const Twine &path) {
-  auto file = MemoryBuffer::getFile(path);
-  if (!file)
-    return createFileError(path, file.getError());
-  return (*file)->getBuffer().str();
-}
-
 Expected<DeviceBinary> mlir::tile::runPtxas(StringRef ptxas, StringRef chip,
                                             StringRef ptx) {
-  SmallString<128> directory;
-  if (std::error_code error =
-          sys::fs::createUniqueDirectory("tile-ptxas", directory))
-    return createStringError("cannot create a temporary directory: " +
-                             error.message());
-  scope_exit cleanUp(
-      [&] { std::ignore = sys::fs::remove_directories(directory); });
-  std::string input = (directory + "/kernels.ptx").str();
-  std::string output = (directory + "/kernels.cubin").str();
-  std::string logPath = (directory + "/log").str();
-
-  if (Error error = writeToOutput(input, [&](raw_ostream &os) {
-        os << ptx;
-        return Error::success();
-      }))
-    return error;
-
-  std::string failure;
-  int status = sys::ExecuteAndWait(
-      ptxas, {ptxas, "-v", "--gpu-name", chip, input, "-o", output},
-      /*Env=*/std::nullopt,
-      {StringRef(), StringRef(logPath), StringRef(logPath)},
-      /*SecondsToWait=*/0, /*MemoryLimit=*/0, &failure);
-  if (status < 0)
-    return createStringError("cannot run '" + ptxas + "': " + failure);
-  Expected<std::string> log = readFile(logPath);
-  if (!log)
-    return log.takeError();
-  if (status != 0)
-    return createStringError("'" + ptxas + "' failed with status " +
-                             Twine(status) + "\n" + StringRef(*log).rtrim());
-
-  Expected<std::string> cubin = readFile(output);
+  Expected<ToolResult> cubin =
+      runTool(ptxas, {"-v", "--gpu-name", chip}, ptx, "ptx", "cubin");
   if (!cubin)
-    return createStringError(
-        "'" + ptxas + "' wrote no cubin: " + toString(cubin.takeError()));
-  return DeviceBinary{std::move(*cubin), parseResources(*log)};
+    return cubin.takeError();
+  return DeviceBinary{std::move(cubin->output), parseResources(cubin->log)};
 }

@@ -1,0 +1,125 @@
+//===- KernelsToROCDL.cpp - AMD's part of kernel lowering -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Conversion/KernelsToLLVM/Approximations.h"
+#include "Conversion/KernelsToLLVM/KernelsToLLVM.h"
+#include "Target/ROCDL/CrossLane.h"
+#include "Target/ROCDL/Passes.h"
+#include "Target/TargetInfo.h"
+
+#include "mlir/Conversion/GPUToROCDL/GPUToROCDLPass.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+
+#include <numbers>
+
+namespace mlir::tile {
+#define GEN_PASS_DEF_CONVERTKERNELSTOROCDLPASS
+#include "Target/ROCDL/Passes.h.inc"
+} // namespace mlir::tile
+
+using namespace mlir;
+using namespace mlir::tile;
+using ROCDL::ROCDLDialect;
+
+namespace {
+
+/// `s_barrier` between fences that cover global as well as shared memory.
+struct BarrierLowering : ConvertOpToLLVMPattern<gpu::BarrierOp> {
+  using ConvertOpToLLVMPattern::ConvertOpToLLVMPattern;
+
+  LogicalResult
+  matchAndRewrite(gpu::BarrierOp op, OpAdaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    rewriter.replaceOpWithNewOp<ROCDL::BarrierOp>(op);
+    return success();
+  }
+};
+
+class ROCDLHooks : public KernelLoweringHooks {
+public:
+  explicit ROCDLHooks(const TargetInfo &target) : target(target) {}
+
+  StringRef getDialectName() const override {
+    return ROCDLDialect::getDialectNamespace();
+  }
+
+  MemoryModel getMemoryModel() const override {
+    return {.globalSpace = ROCDLDialect::kGlobalMemoryAddressSpace,
+            .sharedSpace = ROCDLDialect::kSharedMemoryAddressSpace,
+            .privateSpace = ROCDLDialect::kPrivateMemoryAddressSpace,
+            .maxStaticSharedBytes = target.maxSharedBytes,
+            .maxParameterBytes = 4096,
+            .deviceScope = "agent"};
+  }
+
+  LogicalResult finishKernel(LLVM::LLVMFuncOp kernel,
+                             int32_t threads) const override {
+    if (!isIdentifier(kernel.getName()))
+      return kernel.emitError("'")
+             << kernel.getName()
+             << "' cannot name an AMDGCN kernel; use letters, digits and '_'";
+
+    Builder builder(kernel);
+    auto *dialect = kernel.getContext()->getLoadedDialect<ROCDLDialect>();
+    dialect->getKernelAttrHelper().setAttr(kernel, builder.getUnitAttr());
+    dialect->getReqdWorkGroupSizeAttrHelper().setAttr(
+        kernel, builder.getDenseI32ArrayAttr({threads, 1, 1}));
+    dialect->getFlatWorkGroupSizeAttrHelper().setAttr(
+        kernel, builder.getStringAttr(Twine(threads) + "," + Twine(threads)));
+    return success();
+  }
+
+  void populatePatterns(const LLVMTypeConverter &converter,
+                        RewritePatternSet &patterns) const override {
+    amdgpu::Chipset chipset = *amdgpu::Chipset::parse(target.chip);
+    RewritePatternSet upstream(patterns.getContext());
+    populateGpuToROCDLConversionPatterns(converter, upstream,
+                                         gpu::amd::Runtime::HIP, chipset);
+    // It would also call ocml for ops that are instructions.
+    for (std::unique_ptr<RewritePattern> &pattern :
+         upstream.getNativePatterns())
+      if (std::optional<OperationName> root = pattern->getRootKind();
+          root && (isa_and_present<gpu::GPUDialect>(root->getDialect()) ||
+                   needsMathLibrary(*root)))
+        patterns.add(std::move(pattern));
+
+    populateCrossLanePatterns(converter, patterns, chipset,
+                              target.subgroupSize);
+    patterns.add<BarrierLowering>(converter, /*benefit=*/2);
+
+    auto add = [&]<typename OpT>(OpT, StringRef intrinsic, float scale = 1) {
+      patterns.add<ApproximationLowering<OpT>>(converter, intrinsic, scale);
+    };
+    constexpr float kTurnsPerRadian = std::numbers::inv_pi / 2;
+    add(arith::DivFOp(), "llvm.amdgcn.rcp.f32");
+    add(math::CosOp(), "llvm.amdgcn.cos.f32", kTurnsPerRadian);
+    add(math::Exp2Op(), "llvm.amdgcn.exp2.f32");
+    add(math::Log2Op(), "llvm.amdgcn.log.f32");
+    add(math::RsqrtOp(), "llvm.amdgcn.rsq.f32");
+    add(math::SinOp(), "llvm.amdgcn.sin.f32", kTurnsPerRadian);
+    add(math::SqrtOp(), "llvm.amdgcn.sqrt.f32");
+  }
+
+private:
+  const TargetInfo &target;
+};
+
+struct ConvertKernelsToROCDLPass
+    : tile::impl::ConvertKernelsToROCDLPassBase<ConvertKernelsToROCDLPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    const TargetInfo *target =
+        lookupTarget(chip, getOperation().getLoc(), Architecture::AMDGCN);
+    if (!target ||
+        failed(convertKernelsToLLVM(getOperation(), ROCDLHooks(*target))))
+      signalPassFailure();
+  }
+};
+
+} // namespace
