@@ -1,6 +1,6 @@
 find_package(GTest REQUIRED)
 add_subdirectory(Launcher)
-add_subdirectory(MockCuda)
+add_subdirectory(MockDriver)
 add_subdirectory(unit)
 
 set(TILE_TEST_PYTHON ${PROJECT_SOURCE_DIR}/.venv/bin/python CACHE FILEPATH

@@ -28,15 +28,19 @@ config.substitutions += [
     ("%project", str(source)),
     ("%build", str(binary)),
     ("%mock_cuda", str(binary / "test" / "mock-cuda")),
+    ("%mock_hip", str(binary / "test" / "mock-hip")),
 ]
 
 for tool in ("ptxas", "nvdisasm"):
     if shutil.which(tool, path=config.environment["PATH"]):
         config.available_features.add(tool)
 
-for header in Path(config.python).parent.parent.glob("lib/*/site-packages/nvidia/*/include/cuda.h"):
-    config.available_features.add("cuda-header")
-    config.substitutions.append(("%cuda_include", str(header.parent)))
+# NVIDIA's runtime wheel holds CUDA's headers, and Triton's holds HIP's.
+headers = {"cuda": "nvidia/*/include/cuda.h", "hip": "triton/backends/amd/include/hip"}
+for driver, pattern in headers.items():
+    for found in Path(config.python).parent.parent.glob(f"lib/*/site-packages/{pattern}"):
+        config.available_features.add(f"{driver}-header")
+        config.substitutions.append((f"%{driver}_include", str(found.parent)))
 
 if (
     shutil.which("nvidia-smi")

@@ -7,7 +7,7 @@
 #include "Conversion/HostToLLVM/EntryABI.h"
 #include "Emulator/SIMT/Emulator.h"
 #include "Runner/Engines.h"
-#include "Runtime/CudaDevice.h"
+#include "Runtime/Driver.h"
 #include "Target/Compiler.h"
 #include "Target/Host/Executable.h"
 
@@ -99,6 +99,18 @@ static Engine createEmulator(const CompiledProgram &program, StringRef reason) {
   return engine;
 }
 
+/// Assembly text if the driver takes it, since that needs no vendor's tool.
+static FailureOr<std::string> emitDriverImage(const CompiledProgram &program) {
+  FailureOr<std::string> assembly = emitAssembly(program);
+  if (failed(assembly) ||
+      runtime::findDriver(program.target->chip)->loadsAssembly)
+    return assembly;
+  FailureOr<DeviceBinary> binary = emitBinary(program, *assembly);
+  if (failed(binary))
+    return failure();
+  return std::move(binary->image);
+}
+
 static FailureOr<Engine> chooseEngine(const CompiledProgram &program,
                                       const RunOptions &options) {
   if (options.emulate)
@@ -106,14 +118,24 @@ static FailureOr<Engine> chooseEngine(const CompiledProgram &program,
   if (!options.statisticsFile.empty())
     return createEmulator(program, "--stats needs it");
   Engine engine;
-  Status status = runtime::openCudaDevice(program.target->chip, engine.device);
+  Status status = runtime::openDevice(program.target->chip, engine.device);
   if (status.failed())
     return createEmulator(program, status.message);
-  FailureOr<std::string> assembly = emitAssembly(program);
-  if (failed(assembly))
+  FailureOr<std::string> image = emitDriverImage(program);
+  if (failed(image))
     return failure();
-  engine.image = std::move(*assembly);
+  engine.image = std::move(*image);
   return engine;
+}
+
+/// Turns to the emulator if the hardware cannot take the code after all.
+static Status load(Executable &executable, const CompiledProgram &program,
+                   Engine &engine) {
+  Status status = executable.load(*engine.device, engine.image);
+  if (engine.emulator || status.code != runtime::StatusCode::Unavailable)
+    return status;
+  engine = createEmulator(program, status.message);
+  return executable.load(*engine.device, engine.image);
 }
 
 static uint64_t getWord(const EntryParameter &parameter,
@@ -135,9 +157,6 @@ static uint64_t getWord(const EntryParameter &parameter,
 
 static Status execute(Executable &executable, const Engine &engine,
                       func::FuncOp entry, ArrayRef<Argument> arguments) {
-  if (Status status = executable.load(*engine.device, engine.image);
-      status.failed())
-    return status;
   DeviceBuffers buffers(engine);
   for (const Argument &argument : arguments)
     if (const auto *array = std::get_if<ArrayArgument>(&argument))
@@ -174,8 +193,10 @@ FailureOr<llvm::json::Value> tile::runOnDevice(func::FuncOp entry,
       Executable::create(*program);
   if (failed(executable))
     return failure();
-  if (Status status = execute(**executable, *engine, entry, arguments);
-      status.failed())
+  Status status = load(**executable, *program, *engine);
+  if (!status.failed())
+    status = execute(**executable, *engine, entry, arguments);
+  if (status.failed())
     return emitError(UnknownLoc::get(entry.getContext())) << status.message;
   if (!engine->emulator)
     return llvm::json::Value(nullptr);

@@ -6,10 +6,22 @@
 
 #include "Runtime/CudaDriver.h"
 
-#include <dlfcn.h>
+#include "Runtime/DriverLoading.h"
+
+#include <charconv>
 
 using namespace mlir::tile::runtime;
 using namespace mlir::tile::runtime::cuda;
+
+static constexpr std::string_view kChipPrefix = "sm_";
+
+/// 90 for "sm_90".
+static int getCapability(std::string_view chip) {
+  int capability = 0;
+  chip.remove_prefix(kChipPrefix.size());
+  std::from_chars(chip.data(), chip.data() + chip.size(), capability);
+  return capability;
+}
 
 static StatusCode classify(Result result) {
   switch (result) {
@@ -26,42 +38,179 @@ static StatusCode classify(Result result) {
   }
 }
 
-Status Driver::describe(Result result, std::string_view action) const {
-  std::string message = "cannot " + std::string(action) + ": ";
-  const char *name = nullptr, *text = nullptr;
-  if (cuGetErrorName(result, &name) == Result::Success &&
-      cuGetErrorString(result, &text) == Result::Success)
-    message += std::string(text) + " (" + name + ")";
-  else
-    message += "CUDA error " + std::to_string(static_cast<int>(result));
-  return {classify(result), message};
-}
+namespace {
 
-static Status loadDriver(Driver &driver) {
-  void *handle = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
-  if (!handle)
-    return {StatusCode::Unavailable,
-            std::string("no CUDA driver: ") + dlerror()};
+struct Functions {
+#define TILE_DECLARE(symbol, ...) Result (*symbol)(__VA_ARGS__) = nullptr;
+  TILE_CUDA_FUNCTIONS(TILE_DECLARE) // NOLINT(readability-identifier-naming)
+#undef TILE_DECLARE
+};
 
-#define TILE_BIND(symbol, ...)                                                 \
-  driver.symbol =                                                              \
-      reinterpret_cast<decltype(driver.symbol)>(dlsym(handle, #symbol));       \
-  if (!driver.symbol)                                                          \
-    return {StatusCode::Unavailable,                                           \
-            "the CUDA driver is older than 12.0: it lacks " #symbol};
-  TILE_CUDA_FUNCTIONS(TILE_BIND)
+class CudaDriver final : public Driver, Functions {
+public:
+  Status start() {
+    DriverFile file("CUDA", "12.0", {"libcuda.so.1"});
+#define TILE_BIND(symbol, ...) file.bind(symbol, #symbol);
+    TILE_CUDA_FUNCTIONS(TILE_BIND)
 #undef TILE_BIND
+    TILE_RETURN_IF_FAILED(file.getStatus());
+    return check(cuInit(0), "start the CUDA driver");
+  }
 
-  Status status = driver.check(driver.cuInit(0), "start the CUDA driver");
+  Status getContext(Context &context) const override {
+    Handle handle = nullptr;
+    TILE_RETURN_IF_FAILED(getContextHandle(handle));
+    context = reinterpret_cast<Context>(handle);
+    return {};
+  }
+
+  Status getContextId(uint64_t &id) const override {
+    Handle handle = nullptr;
+    TILE_RETURN_IF_FAILED(getContextHandle(handle));
+    return check(cuCtxGetId(handle, &id), "use the CUDA context");
+  }
+
+  Context exchangeContext(Context context) const override {
+    Handle previous = nullptr, handle = reinterpret_cast<Handle>(context);
+    cuCtxGetCurrent(&previous);
+    if (previous != handle)
+      cuCtxSetCurrent(handle);
+    return reinterpret_cast<Context>(previous);
+  }
+
+  Status getProperties(DeviceProperties &properties) const override;
+
+  bool canRun(std::string_view deviceChip,
+              std::string_view codeChip) const override {
+    return getCapability(deviceChip) >= getCapability(codeChip);
+  }
+
+  Result loadModule(const char *image, Module &module) const override {
+    return cuLibraryLoadData(&module, image, nullptr, nullptr, 0, nullptr,
+                             nullptr, 0);
+  }
+
+  Result unloadModule(Module module) const override {
+    return cuLibraryUnload(module);
+  }
+
+  Result loadKernel(Module module, const KernelInfo &info, Function &function,
+                    int &maxThreads) const override;
+
+  Result launch(Function function, const KernelInfo &info,
+                std::array<uint32_t, 3> grid, void **arguments,
+                Stream stream) const override {
+    return cuLaunchKernel(function, grid[0], grid[1], grid[2], info.threads, 1,
+                          1, info.dynamicSharedBytes, stream, arguments,
+                          nullptr);
+  }
+
+  Result allocate(uint64_t bytes, Stream stream,
+                  DeviceAddress &address) const override {
+    return cuMemAllocAsync(&address, bytes, stream);
+  }
+
+  Result deallocate(DeviceAddress address, Stream stream) const override {
+    return cuMemFreeAsync(address, stream);
+  }
+
+  Result copyToDevice(DeviceAddress target, const void *source, uint64_t bytes,
+                      Stream stream) const override {
+    return cuMemcpyHtoDAsync_v2(target, source, bytes, stream);
+  }
+
+  Result copyToHost(void *target, DeviceAddress source, uint64_t bytes,
+                    Stream stream) const override {
+    return cuMemcpyDtoHAsync_v2(target, source, bytes, stream);
+  }
+
+  Result synchronize(Stream stream) const override {
+    return cuStreamSynchronize(stream);
+  }
+
+protected:
+  Status describe(Result result) const override {
+    auto code = static_cast<cuda::Result>(result);
+    const char *name = nullptr, *text = nullptr;
+    if (cuGetErrorName(code, &name) || cuGetErrorString(code, &text))
+      return {classify(code), "CUDA error " + std::to_string(result)};
+    return {classify(code), std::string(text) + " (" + name + ")"};
+  }
+
+  Result isCapturing(Stream stream, bool &capturing) const override {
+    CaptureStatus capture = CaptureStatus::None;
+    Result result = cuStreamIsCapturing(stream, &capture);
+    capturing = capture != CaptureStatus::None;
+    return result;
+  }
+
+private:
+  Status getContextHandle(Handle &context) const;
+};
+
+} // namespace
+
+Status CudaDriver::getContextHandle(Handle &context) const {
+  TILE_RETURN_IF_FAILED(
+      check(cuCtxGetCurrent(&context), "find the CUDA context"));
+  if (context)
+    return {};
+
+  int ordinal = 0;
+  Result result = cuDeviceGet(&ordinal, 0);
+  if (!result)
+    result = cuDevicePrimaryCtxRetain(&context, ordinal);
+  if (!result)
+    result = cuCtxSetCurrent(context);
+  Status status = check(result, "open CUDA device 0");
   if (status.failed())
     status.code = StatusCode::Unavailable;
   return status;
 }
 
-Status cuda::getDriver(const Driver *&driver) {
-  static Driver loaded;
-  // Never destroyed, so that calls during the process's exit still work.
-  static const Status *status = new Status(loadDriver(loaded));
-  driver = &loaded;
-  return status->failed() ? *status : Status();
+Status CudaDriver::getProperties(DeviceProperties &properties) const {
+  constexpr std::string_view kAction = "query the CUDA device";
+  int ordinal = 0, major = 0, minor = 0, sharedBytes = 0;
+  char name[256] = {};
+  TILE_RETURN_IF_FAILED(check(cuCtxGetDevice(&ordinal), kAction));
+  TILE_RETURN_IF_FAILED(
+      check(cuDeviceGetName(name, sizeof(name) - 1, ordinal), kAction));
+  for (auto [value, attribute] :
+       {std::pair{&major, DeviceAttribute::ComputeCapabilityMajor},
+        {&minor, DeviceAttribute::ComputeCapabilityMinor},
+        {&sharedBytes, DeviceAttribute::MaxSharedMemoryPerBlockOptIn}})
+    TILE_RETURN_IF_FAILED(
+        check(cuDeviceGetAttribute(value, attribute, ordinal), kAction));
+  properties = {name,
+                std::string(kChipPrefix) + std::to_string(major * 10 + minor),
+                sharedBytes};
+  return {};
 }
+
+Driver::Result CudaDriver::loadKernel(Module module, const KernelInfo &info,
+                                      Function &function,
+                                      int &maxThreads) const {
+  Handle kernel = nullptr;
+  Result result = cuLibraryGetKernel(&kernel, module, info.name.c_str());
+  if (!result)
+    result = cuKernelGetFunction(&function, kernel);
+  // Only a kernel that is fully loaded can answer this.
+  if (!result)
+    result = cuFuncGetAttribute(
+        &maxThreads, FunctionAttribute::MaxThreadsPerBlock, function);
+  // The 48 KiB that need no opting in count static shared memory too, so the
+  // dynamic size alone cannot tell whether this is needed.
+  if (!result && info.dynamicSharedBytes)
+    result =
+        cuFuncSetAttribute(function, FunctionAttribute::MaxDynamicSharedBytes,
+                           info.dynamicSharedBytes);
+  return result;
+}
+
+constinit const DriverInfo cuda::kDriverInfo{
+    .chipPrefix = kChipPrefix,
+    .loadsAssembly = true,
+    .streamType = "CUstream or cudaStream_t",
+    .contextRule = "in the calling thread's CUDA context, or else device 0's "
+                   "primary context",
+    .get = getStarted<CudaDriver>};

@@ -73,8 +73,8 @@ public:
   /// Says what runs the code, in words fit for a report.
   virtual std::string getDescription() const = 0;
 
-  /// `image` is PTX or a cubin for the CUDA driver, and LLVM IR (text or
-  /// bitcode) for the emulator.
+  /// `image` is PTX or a cubin for CUDA, a code object for HIP, and LLVM IR
+  /// (text or bitcode) for the emulator.
   virtual Status load(std::string_view image,
                       const std::vector<KernelInfo> &kernels,
                       std::unique_ptr<LoadedModule> &module) = 0;

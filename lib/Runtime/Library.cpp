@@ -7,7 +7,7 @@
 #include "Runtime/Library.h"
 
 #include "Runtime/BFloat16.h"
-#include "Runtime/CudaDevice.h"
+#include "Runtime/Driver.h"
 
 #include <atomic>
 #include <mutex>
@@ -16,7 +16,7 @@
 namespace mlir::tile::runtime {
 
 namespace {
-/// The library, as loaded in one CUDA context. It is never unloaded: a captured
+/// The library, as loaded in one context. It is never unloaded: a captured
 /// graph may still use its kernels, and at exit the driver may be gone.
 struct Instance {
   uint64_t contextId = 0;
@@ -51,7 +51,7 @@ static const Program *findProgram(uint64_t contextId) {
 
 static Status load(Instance &instance, Stream stream) {
   TILE_RETURN_IF_FAILED(
-      openCudaDevice(asString(tile__contents.chip), instance.device));
+      openDevice(asString(tile__contents.chip), instance.device));
   std::vector<KernelInfo> kernels;
   for (const LibraryContents::Kernel &kernel : asSpan(tile__contents.kernels))
     kernels.push_back({std::string(asString(kernel.name)),
@@ -73,13 +73,15 @@ static Status load(Instance &instance, Stream stream) {
 
 /// Finds the program of the caller's context, or loads it.
 static Status getProgram(Stream stream, const Program *&program) {
+  const Driver *driver = nullptr;
   uint64_t contextId = 0;
-  TILE_RETURN_IF_FAILED(getCudaContextId(contextId));
+  TILE_RETURN_IF_FAILED(findDriver(asString(tile__contents.chip))->get(driver));
+  TILE_RETURN_IF_FAILED(driver->getContextId(contextId));
   program = findProgram(contextId);
   if (program)
     return {};
 
-  TILE_RETURN_IF_FAILED(refuseCudaCapture(
+  TILE_RETURN_IF_FAILED(driver->refuseCapture(
       stream, "load the library, whose init function has not been called,"));
   std::scoped_lock lock(loading);
   program = findProgram(contextId);

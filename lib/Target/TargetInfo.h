@@ -24,7 +24,7 @@ namespace mlir::tile {
 /// The width of one bank of shared memory.
 constexpr int64_t kBankBytes = 4;
 
-/// Selects a chip's back end, its table in the emulator and its driver.
+/// Selects a chip's back end, and its table in the emulator.
 enum class Architecture { NVPTX, AMDGCN };
 
 /// What shared code may know about a chip. It asks about capabilities, never

@@ -1,12 +1,20 @@
-# A library's calls, on the mock driver.
+# A library's calls, on each mock driver.
+# DEFINE: %{chip} = sm_90
+# DEFINE: %{other} = sm_100
+# DEFINE: %{compile} = tile-compile %S/Inputs/programs.mlir
+# DEFINE: %{build} = %{compile} --target=%{chip} --emit=library -o libone.so \
+# DEFINE:   && %{compile} --target=%{other} --emit=library --entry=fill -o libnewer.so \
+# DEFINE:   && %{compile} --target=%{chip} --emit=llvm -o kernels.ll && cp libone.so copy.so
 # RUN: rm -rf %t && mkdir %t && cd %t
-# RUN: tile-compile %S/Inputs/programs.mlir --target=sm_90 --emit=library -o libone.so
-# RUN: tile-compile %S/Inputs/programs.mlir --target=sm_100 --emit=library --entry=fill -o libnewer.so
-# RUN: tile-compile %S/Inputs/programs.mlir --target=sm_90 --emit=llvm -o kernels.ll
-# RUN: cp libone.so copy.so
-# RUN: env LD_LIBRARY_PATH=%mock_cuda TILE_MOCK_KERNELS=kernels.ll %python %s
+# RUN: %{build}
+# RUN: env LD_LIBRARY_PATH=%mock_cuda TILE_MOCK_KERNELS=kernels.ll %python %s CudaTest
+# REDEFINE: %{chip} = gfx942
+# REDEFINE: %{other} = gfx1100
+# RUN: %{build}
+# RUN: env LD_LIBRARY_PATH=%mock_hip TILE_MOCK_KERNELS=kernels.ll %python %s HipTest
 
 import ctypes
+import itertools
 import threading
 import unittest
 from concurrent.futures import ThreadPoolExecutor
@@ -17,25 +25,36 @@ import numpy as np
 OK, ASSERTION_FAILED, INVALID_ARGUMENT, UNAVAILABLE, OUT_OF_MEMORY, DEVICE_ERROR = range(6)
 NOT_READY = 600
 
-driver = ctypes.CDLL("libcuda.so.1")
+driver = None  # that of the class under test
 one, copy, newer = (ctypes.CDLL(f"./{name}.so") for name in ("libone", "copy", "libnewer"))
 one.one_message.restype = newer.newer_message.restype = ctypes.c_char_p
 
 
-def cuda(function, *arguments):
-    result = getattr(driver, function)(*arguments)
+class Driver:
+    """Finds a function by the name that CUDA and HIP have in common, or else in `names`."""
+
+    def __init__(self, file, prefix, **names):
+        self.library, self.prefix, self.names = ctypes.CDLL(file), prefix, names
+
+    def __getitem__(self, function):
+        name = self.prefix + self.names.get(function, function)
+        return getattr(self.library, name + "_v2", None) or getattr(self.library, name)
+
+
+def call(function, *arguments):
+    result = driver[function](*arguments)
     assert result == 0, f"{function} returned {result}"
 
 
 def create(function, *arguments):
     handle = c_void_p()
-    cuda(function, byref(handle), *arguments)
+    call(function, byref(handle), *arguments)
     return handle
 
 
 def get_free_bytes():
     free, total = c_int64(), c_int64()
-    cuda("cuMemGetInfo_v2", byref(free), byref(total))
+    call("MemGetInfo", byref(free), byref(total))
     return free.value
 
 
@@ -43,23 +62,27 @@ class Buffer:
     def __init__(self, stream, values, dtype=np.int32):
         self.stream, self.host = stream, np.array(values, dtype)
         self.bytes, self.pointer = c_int64(self.host.nbytes), c_void_p(self.host.ctypes.data)
-        self.address = create("cuMemAllocAsync", self.bytes, stream)
+        self.address = create("MemAllocAsync", self.bytes, stream)
         self.memref = self.address, c_int64(len(values))
-        cuda("cuMemcpyHtoDAsync_v2", self.address, self.pointer, self.bytes, stream)
-        cuda("cuStreamSynchronize", stream)
+        call("MemcpyHtoDAsync", self.address, self.pointer, self.bytes, stream)
+        call("StreamSynchronize", stream)
 
     def read(self):
-        cuda("cuMemcpyDtoHAsync_v2", self.pointer, self.address, self.bytes, self.stream)
-        cuda("cuStreamSynchronize", self.stream)
+        call("MemcpyDtoHAsync", self.pointer, self.address, self.bytes, self.stream)
+        call("StreamSynchronize", self.stream)
         return self.host.tolist()
 
 
-class LibraryTest(unittest.TestCase):
+class LibraryTests:
+    """A subclass has `open_driver`, `use_new_context`, `use_context` and the drivers' words."""
+
     def setUp(self):
         """Each test has a context in which nothing is loaded yet."""
-        cuda("cuInit", 0)
-        self.context = create("cuCtxCreate_v4", None, 0, 0)
-        self.stream = create("cuStreamCreate", 1)
+        global driver
+        driver = self.open_driver()
+        call("Init", 0)
+        self.context = self.use_new_context()
+        self.stream = create("StreamCreate", 1)
 
     def expect(self, status, code, message=""):
         self.assertEqual(status, code, one.one_message())
@@ -72,9 +95,9 @@ class LibraryTest(unittest.TestCase):
         self.expect(one.one_init(), OK)
         data = Buffer(self.stream, [1, 2, 3])
         self.expect(self.twice(data), OK)
-        self.assertEqual(driver.cuStreamQuery(self.stream), NOT_READY)
+        self.assertEqual(driver["StreamQuery"](self.stream), NOT_READY)
         self.expect(one.one_status(self.stream), OK)
-        cuda("cuStreamQuery", self.stream)
+        call("StreamQuery", self.stream)
         self.assertEqual(data.read(), [2, 4, 6])
 
     def test_passes_every_scalar_type(self):
@@ -116,19 +139,19 @@ class LibraryTest(unittest.TestCase):
     def test_graph_capture(self):
         data, graph = Buffer(self.stream, [1, 2, 3]), c_void_p()
         self.expect(one.one_init(), OK)
-        cuda("cuStreamBeginCapture_v2", self.stream, 0)
+        call("StreamBeginCapture", self.stream, 0)
         self.expect(self.twice(data), OK)
         # This misaligned view takes the general version, which has never run.
         self.expect(one.fill(self.stream, c_void_p(data.address.value + 8), c_int64(1), 7), OK)
         # Neither mistake spoils the capture.
         self.expect(one.one_status(self.stream), INVALID_ARGUMENT, "being captured")
         self.assertEqual(self.twice(data, library=copy), INVALID_ARGUMENT)
-        cuda("cuStreamEndCapture", self.stream, byref(graph))
+        call("StreamEndCapture", self.stream, byref(graph))
         self.assertEqual(data.read(), [1, 2, 3])
 
-        executable = create("cuGraphInstantiateWithFlags", graph, c_int64(0))
+        executable = create("GraphInstantiateWithFlags", graph, c_int64(0))
         for _ in range(3):
-            cuda("cuGraphLaunch", executable, self.stream)
+            call("GraphLaunch", executable, self.stream)
         self.assertEqual(data.read(), [8, 16, 7])
 
     def test_threads_load_launch_and_fail_at_once(self):
@@ -136,8 +159,8 @@ class LibraryTest(unittest.TestCase):
         start = threading.Barrier(count)
 
         def work(number):
-            cuda("cuCtxSetCurrent", self.context)
-            stream = create("cuStreamCreate", 1)
+            self.use_context(self.context)
+            stream = create("StreamCreate", 1)
             out = Buffer(stream, [-1] * 100)
             start.wait()
             for size in range(100, 80, -1):
@@ -150,30 +173,64 @@ class LibraryTest(unittest.TestCase):
         with ThreadPoolExecutor(count) as pool:
             list(pool.map(work, range(count)))
 
-    def test_thread_without_a_context_gets_the_primary_one_even_after_a_reset(self):
-        for value in (5, 6):
-            cuda("cuCtxSetCurrent", None)
-            self.expect(one.one_init(), OK)
-            primary = create("cuDevicePrimaryCtxRetain", 0)
-            self.assertEqual(create("cuCtxGetCurrent").value, primary.value)
-            out = Buffer(None, [0])
-            self.expect(one.fill(None, *out.memref, value), OK)
-            self.assertEqual(out.read(), [value])
-            cuda("cuDevicePrimaryCtxReset_v2", 0)
-
     def test_driver_error_names_the_kernel(self):
         out = Buffer(self.stream, [0])
-        create("cuCtxCreate_v4", None, 0, 0)
+        self.use_new_context()
         self.expect(one.one_init(), OK)
         status = one.fill(self.stream, *out.memref, 1)
         self.expect(status, DEVICE_ERROR, "cannot launch kernel 'fill")
-        self.expect(status, DEVICE_ERROR, "CUDA_ERROR_INVALID_HANDLE")
+        self.expect(status, DEVICE_ERROR, self.invalid_handle)
 
-    def test_older_device_is_unavailable(self):
+    def test_other_device_is_unavailable(self):
         self.assertEqual(newer.newer_init(), UNAVAILABLE)
-        self.assertEqual(
-            newer.newer_message(), b"Mock CUDA device (sm_90) cannot run code for sm_100"
+        self.assertEqual(newer.newer_message(), self.refusal)
+
+
+class CudaTest(LibraryTests, unittest.TestCase):
+    invalid_handle = "CUDA_ERROR_INVALID_HANDLE"
+    refusal = b"Mock CUDA device (sm_90) cannot run code for sm_100"
+
+    def open_driver(self):
+        return Driver("libcuda.so.1", "cu")
+
+    def use_new_context(self):
+        return create("CtxCreate_v4", None, 0, 0)
+
+    def use_context(self, context):
+        call("CtxSetCurrent", context)
+
+    def test_thread_without_a_context_gets_the_primary_one_even_after_a_reset(self):
+        for value in (5, 6):
+            call("CtxSetCurrent", None)
+            self.expect(one.one_init(), OK)
+            primary = create("DevicePrimaryCtxRetain", 0)
+            self.assertEqual(create("CtxGetCurrent").value, primary.value)
+            out = Buffer(None, [0])
+            self.expect(one.fill(None, *out.memref, value), OK)
+            self.assertEqual(out.read(), [value])
+            call("DevicePrimaryCtxReset", 0)
+
+
+class HipTest(LibraryTests, unittest.TestCase):
+    invalid_handle = "hipErrorInvalidHandle"
+    refusal = b"Mock HIP device (gfx942) cannot run code for gfx1100"
+    unused_devices = itertools.count()
+
+    def open_driver(self):
+        return Driver(
+            "libamdhip64.so.7",
+            "hip",
+            MemAllocAsync="MallocAsync",
+            StreamCreate="StreamCreateWithFlags",
         )
+
+    def use_new_context(self):
+        device = next(self.unused_devices)
+        self.use_context(device)
+        return device
+
+    def use_context(self, device):
+        call("SetDevice", device)
 
 
 unittest.main()

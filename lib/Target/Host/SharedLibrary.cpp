@@ -6,6 +6,7 @@
 
 #include "Target/Host/SharedLibrary.h"
 
+#include "Runtime/Driver.h"
 #include "Target/Host/CHeader.h"
 #include "Target/Host/HostObject.h"
 #include "Target/Host/LibraryExports.h"
@@ -77,8 +78,11 @@ LogicalResult tile::addSharedLibrary(const CompiledProgram &program,
       failed(checkEntryNames(program, names, imports)))
     return failure();
 
-  SmallVector<StringRef> images{binary, assembly};
-  llvm::erase(images, "");
+  SmallVector<StringRef> images;
+  if (!binary.empty())
+    images.push_back(binary);
+  if (runtime::findDriver(program.target->chip)->loadsAssembly)
+    images.push_back(assembly);
   llvm::LLVMContext llvmContext;
   std::unique_ptr<llvm::MemoryBuffer> exports = emitHostObject(
       *buildLibraryExports(program, names, images, llvmContext), context);

@@ -13,8 +13,9 @@
 namespace mlir::tile {
 
 /// Adds the library at `path` to `files`, and its header beside it; see
-/// docs/libraries.md. The library loads `binary`, or `assembly` if that is
-/// empty or does not load. Errors go to the context's diagnostics.
+/// docs/libraries.md. The library loads `binary`; if that is empty or does not
+/// load, then `assembly`, where the driver can. Errors go to the context's
+/// diagnostics.
 LogicalResult addSharedLibrary(const CompiledProgram &program,
                                StringRef assembly, StringRef binary,
                                StringRef path, OutputFiles &files);

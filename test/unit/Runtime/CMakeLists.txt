@@ -1,6 +1,6 @@
-add_tile_unittest(Runtime BFloat16Test.cpp CudaDeviceTest.cpp ExecutableTest.cpp
+add_tile_unittest(Runtime BFloat16Test.cpp DriverTest.cpp ExecutableTest.cpp
   LINK TileHostTarget TileInitAll)
 
-add_dependencies(RuntimeTests TileMockCuda)
-set_source_files_properties(CudaDeviceTest.cpp PROPERTIES COMPILE_DEFINITIONS
-  "MOCK_DRIVER=\"$<TARGET_SONAME_FILE:TileMockCuda>\";INPUTS=\"${CMAKE_CURRENT_SOURCE_DIR}/Inputs\"")
+add_dependencies(RuntimeTests TileMockCuda TileMockHip)
+set_source_files_properties(DriverTest.cpp PROPERTIES COMPILE_DEFINITIONS
+  "MOCK_CUDA=\"$<TARGET_SONAME_FILE:TileMockCuda>\";MOCK_HIP=\"$<TARGET_SONAME_FILE:TileMockHip>\";INPUTS=\"${CMAKE_CURRENT_SOURCE_DIR}/Inputs\"")

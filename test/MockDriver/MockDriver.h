@@ -1,11 +1,11 @@
-//===- MockCuda.h - A CUDA driver for tests -------------------------------===//
+//===- MockDriver.h - CUDA and HIP drivers for tests ----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef TILE_TEST_MOCKCUDA_MOCKCUDA_H
-#define TILE_TEST_MOCKCUDA_MOCKCUDA_H
+#ifndef TILE_TEST_MOCKDRIVER_MOCKDRIVER_H
+#define TILE_TEST_MOCKDRIVER_MOCKDRIVER_H
 
 #include "Emulator/SIMT/Emulator.h"
 #include "Target/TargetInfo.h"
@@ -16,17 +16,21 @@
 #include <map>
 #include <mutex>
 
-// A libcuda.so.1 that refuses what the driver's documentation forbids, and runs
-// kernels in the emulator, as late as it may: when their stream is waited for.
-// It cannot run PTX or machine code, so the environment tells it more:
+// A libcuda.so.1 or libamdhip64.so.7 that refuses what the driver's
+// documentation forbids, and runs kernels in the emulator, as late as it may:
+// when their stream is waited for. It cannot run PTX or machine code, so the
+// environment tells it more:
 //
 //   TILE_MOCK_KERNELS  Files from `tile-compile --emit=llvm`, joined by ':'.
 //                      A kernel comes from the first that defines it.
-//   TILE_MOCK_CHIP     The one device: sm_90 by default, or "none".
+//   TILE_MOCK_CHIP     The chip: sm_90 or gfx942 by default, or "none". CUDA
+//                      has one such device, and HIP sixteen.
+//   TILE_MOCK_OUTDATED If set, all code is too new for the driver.
 //   TILE_MOCK_TRACE    If set, loads and launches are logged to stderr.
 
 namespace mlir::tile::mock {
 
+/// The two drivers agree on these values.
 enum Result : int {
   Success = 0,
   InvalidValue = 1,
@@ -37,6 +41,8 @@ enum Result : int {
   InvalidImage = 200,
   InvalidContext = 201,
   NoBinaryForGpu = 209,
+  InvalidKernelFile = 218,
+  UnsupportedPtxVersion = 222,
   InvalidHandle = 400,
   IllegalState = 401,
   NotFound = 500,
@@ -53,6 +59,7 @@ struct Graph {
   bool isInvalidated = false;
 };
 
+/// In HIP, each device is one context.
 struct Context {
   uint64_t id = 0;
   bool isDestroyed = false;
@@ -72,11 +79,9 @@ struct Stream {
 struct Machine {
   /// Each function of the driver holds this while it runs.
   std::mutex mutex;
-  /// Null until `cuInit` succeeds.
+  /// Null until the driver has started.
   const TargetInfo *target = nullptr;
   std::unique_ptr<simt::Emulator> emulator;
-  Context primary{.id = 1};
-  uint64_t numContexts = 1;
   std::vector<Stream *> capturing;
   std::map<runtime::DeviceAddress, uint64_t> allocations;
   uint64_t freeBytes = kMemoryBytes;
@@ -84,10 +89,45 @@ struct Machine {
   static constexpr uint64_t kMemoryBytes = uint64_t{4} << 30;
 };
 
+struct Kernel;
+
+/// A kernel in one context.
+struct Function {
+  Kernel *kernel = nullptr;
+  uint64_t contextId = 0;
+  /// The driver may put off loading until it needs the code.
+  bool isLoaded = false;
+  int maxDynamicSharedBytes = 0;
+};
+
+struct Kernel {
+  std::string name;
+  /// LLVM IR that defines it.
+  std::string source;
+  std::vector<size_t> parameterBytes;
+  std::map<uint64_t, Function> functions;
+  /// By threads and dynamic shared memory, which the emulator must know early.
+  std::map<std::pair<unsigned, unsigned>,
+           std::unique_ptr<runtime::LoadedModule>>
+      emulated;
+};
+
 Machine &getMachine();
 
-/// Null if the calling thread has none.
+/// Finds the chip, unless that has been done.
+Result startMachine(StringRef defaultChip);
+
+Result checkInitialized();
+
+/// Null if the calling thread has none. Each driver defines this.
 Context *getCurrentContext();
+
+bool isOutdated();
+
+/// Looks for the kernel in TILE_MOCK_KERNELS, unless that has been done.
+Result findSource(Kernel &kernel);
+
+Result load(Function &function);
 
 /// Checks that there is a usable current context, to which `stream` belongs.
 Result checkContext(const Stream *stream = nullptr);
@@ -98,10 +138,14 @@ Result forbidCapture();
 /// Adds `work` to the stream or to the graph that it is capturing.
 Result enqueue(Stream *stream, Work work);
 
-/// 90 for "sm_90".
-int getCapability(StringRef chip);
-
 void trace(const Twine &event);
+
+/// Names a function that the drivers have in common.
+#ifdef TILE_MOCK_HIP
+#define TILE_MOCK_SYMBOL(cuda, hip) hip
+#else
+#define TILE_MOCK_SYMBOL(cuda, hip) cuda
+#endif
 
 #define TILE_MOCK_LOCK const std::scoped_lock lock(getMachine().mutex)
 
@@ -113,4 +157,4 @@ void trace(const Twine &event);
 
 } // namespace mlir::tile::mock
 
-#endif // TILE_TEST_MOCKCUDA_MOCKCUDA_H
+#endif // TILE_TEST_MOCKDRIVER_MOCKDRIVER_H

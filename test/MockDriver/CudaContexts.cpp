@@ -1,44 +1,24 @@
-//===- Contexts.cpp - The mock's device and contexts ----------------------===//
+//===- CudaContexts.cpp - The CUDA mock's device and contexts -------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "MockCuda.h"
-
-#include "llvm/Support/Process.h"
+#include "Cuda.h"
 
 using namespace mlir;
 using namespace mlir::tile;
 using namespace mlir::tile::mock;
 
 static thread_local Context *currentContext;
-
-Machine &mock::getMachine() {
-  static auto *machine = new Machine;
-  return *machine;
-}
+static Context &primary = *new Context{.id = 1};
+static uint64_t numContexts = 1;
 
 Context *mock::getCurrentContext() { return currentContext; }
-
-static Result checkInitialized() {
-  return getMachine().target ? Success : NotInitialized;
-}
 
 static Result checkDevice(int device) {
   TILE_MOCK_TRY(checkInitialized());
   return device == 0 ? Success : InvalidDevice;
-}
-
-Result mock::checkContext(const Stream *stream) {
-  TILE_MOCK_TRY(checkInitialized());
-  if (!currentContext)
-    return InvalidContext;
-  if (currentContext->isDestroyed)
-    return ContextIsDestroyed;
-  if (stream && stream->context != currentContext)
-    return InvalidHandle;
-  return currentContext->stickyError;
 }
 
 int mock::getCapability(StringRef chip) {
@@ -47,27 +27,12 @@ int mock::getCapability(StringRef chip) {
   return chip.consumeInteger(10, capability) ? 0 : capability;
 }
 
-void mock::trace(const Twine &event) {
-  if (llvm::sys::Process::GetEnv("TILE_MOCK_TRACE"))
-    llvm::errs() << "mock: " << event << '\n';
-}
-
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 
 Result cuInit(unsigned flags) {
   TILE_MOCK_LOCK;
-  Machine &machine = getMachine();
-  if (flags)
-    return InvalidValue;
-  if (machine.target)
-    return Success;
-  machine.target = lookupTarget(
-      llvm::sys::Process::GetEnv("TILE_MOCK_CHIP").value_or("sm_90"));
-  if (!machine.target)
-    return NoDevice;
-  machine.emulator = simt::createEmulator(*machine.target);
-  return Success;
+  return flags ? InvalidValue : startMachine("sm_90");
 }
 
 Result cuGetErrorName(Result result, const char **name) {
@@ -81,6 +46,7 @@ Result cuGetErrorName(Result result, const char **name) {
       {InvalidImage, "CUDA_ERROR_INVALID_IMAGE"},
       {InvalidContext, "CUDA_ERROR_INVALID_CONTEXT"},
       {NoBinaryForGpu, "CUDA_ERROR_NO_BINARY_FOR_GPU"},
+      {UnsupportedPtxVersion, "CUDA_ERROR_UNSUPPORTED_PTX_VERSION"},
       {InvalidHandle, "CUDA_ERROR_INVALID_HANDLE"},
       {IllegalState, "CUDA_ERROR_ILLEGAL_STATE"},
       {NotFound, "CUDA_ERROR_NOT_FOUND"},
@@ -132,14 +98,14 @@ Result cuDeviceGetAttribute(int *value, int attribute, int device) {
 
 Result cuDevicePrimaryCtxRetain(Context **context, int device) {
   TILE_MOCK_LOCK;
-  *context = &getMachine().primary;
+  *context = &primary;
   return checkDevice(device);
 }
 
 /// Destroys all that the context holds. Its handle stays, under a new id.
 Result cuDevicePrimaryCtxReset_v2(int device) {
   TILE_MOCK_LOCK;
-  getMachine().primary = {.id = ++getMachine().numContexts};
+  primary = {.id = ++numContexts};
   return checkDevice(device);
 }
 
@@ -147,7 +113,7 @@ Result cuCtxCreate_v4(Context **context, void *parameters, unsigned flags,
                       int device) {
   TILE_MOCK_LOCK;
   TILE_MOCK_TRY(checkDevice(device));
-  currentContext = *context = new Context{.id = ++getMachine().numContexts};
+  currentContext = *context = new Context{.id = ++numContexts};
   return Success;
 }
 

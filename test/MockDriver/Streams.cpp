@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "MockCuda.h"
+#include "MockDriver.h"
 
 using namespace mlir;
 using namespace mlir::tile;
@@ -49,19 +49,22 @@ static Result drain(Stream *stream) {
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 
-Result cuStreamCreate(Stream **stream, unsigned flags) {
+Result TILE_MOCK_SYMBOL(cuStreamCreate,
+                        hipStreamCreateWithFlags)(Stream **stream,
+                                                  unsigned flags) {
   TILE_MOCK_LOCK;
   TILE_MOCK_TRY(checkContext());
   *stream = new Stream{getCurrentContext(), /*isNonBlocking=*/flags == 1};
   return Success;
 }
 
-Result cuStreamSynchronize(Stream *stream) {
+Result TILE_MOCK_SYMBOL(cuStreamSynchronize,
+                        hipStreamSynchronize)(Stream *stream) {
   TILE_MOCK_LOCK;
   return drain(stream);
 }
 
-Result cuStreamDestroy_v2(Stream *stream) {
+Result TILE_MOCK_SYMBOL(cuStreamDestroy_v2, hipStreamDestroy)(Stream *stream) {
   TILE_MOCK_LOCK;
   TILE_MOCK_TRY(drain(stream));
   delete stream;
@@ -69,7 +72,7 @@ Result cuStreamDestroy_v2(Stream *stream) {
 }
 
 /// Not ready while any work waits, which it does until the stream is drained.
-int cuStreamQuery(Stream *stream) {
+int TILE_MOCK_SYMBOL(cuStreamQuery, hipStreamQuery)(Stream *stream) {
   enum { NotReady = 600 };
   TILE_MOCK_LOCK;
   TILE_MOCK_TRY(checkContext(stream));
@@ -77,7 +80,8 @@ int cuStreamQuery(Stream *stream) {
 }
 
 /// Every capture is in the global mode, which forbids the most.
-Result cuStreamBeginCapture_v2(Stream *stream, int mode) {
+Result TILE_MOCK_SYMBOL(cuStreamBeginCapture_v2,
+                        hipStreamBeginCapture)(Stream *stream, int mode) {
   TILE_MOCK_LOCK;
   TILE_MOCK_TRY(checkContext(stream));
   if (!stream || stream->capture)
@@ -87,13 +91,15 @@ Result cuStreamBeginCapture_v2(Stream *stream, int mode) {
   return Success;
 }
 
-Result cuStreamIsCapturing(Stream *stream, int *status) {
+Result TILE_MOCK_SYMBOL(cuStreamIsCapturing,
+                        hipStreamIsCapturing)(Stream *stream, int *status) {
   TILE_MOCK_LOCK;
   *status = isCapturing(stream) ? 1 + stream->capture->isInvalidated : 0;
   return checkContext(stream);
 }
 
-Result cuStreamEndCapture(Stream *stream, Graph **graph) {
+Result TILE_MOCK_SYMBOL(cuStreamEndCapture,
+                        hipStreamEndCapture)(Stream *stream, Graph **graph) {
   TILE_MOCK_LOCK;
   if (!isCapturing(stream))
     return IllegalState;
@@ -103,36 +109,44 @@ Result cuStreamEndCapture(Stream *stream, Graph **graph) {
   return *graph ? Success : CaptureInvalidated;
 }
 
-Result cuGraphInstantiateWithFlags(Graph **executable, Graph *graph,
-                                   uint64_t flags) {
+Result TILE_MOCK_SYMBOL(cuGraphInstantiateWithFlags,
+                        hipGraphInstantiateWithFlags)(Graph **executable,
+                                                      Graph *graph,
+                                                      uint64_t flags) {
   *executable = new Graph(*graph);
   return Success;
 }
 
-Result cuGraphLaunch(Graph *executable, Stream *stream) {
+Result TILE_MOCK_SYMBOL(cuGraphLaunch, hipGraphLaunch)(Graph *executable,
+                                                       Stream *stream) {
   TILE_MOCK_LOCK;
   for (const Work &node : executable->nodes)
     TILE_MOCK_TRY(enqueue(stream, node));
   return Success;
 }
 
-Result cuGraphDestroy(Graph *graph) {
+Result TILE_MOCK_SYMBOL(cuGraphDestroy, hipGraphDestroy)(Graph *graph) {
   delete graph;
   return Success;
 }
 
-Result cuGraphExecDestroy(Graph *executable) {
-  return cuGraphDestroy(executable);
+Result TILE_MOCK_SYMBOL(cuGraphExecDestroy,
+                        hipGraphExecDestroy)(Graph *executable) {
+  delete executable;
+  return Success;
 }
 
-Result cuMemGetInfo_v2(size_t *free, size_t *total) {
+Result TILE_MOCK_SYMBOL(cuMemGetInfo_v2, hipMemGetInfo)(size_t *free,
+                                                        size_t *total) {
   TILE_MOCK_LOCK;
   *free = getMachine().freeBytes;
   *total = Machine::kMemoryBytes;
   return checkContext();
 }
 
-Result cuMemAllocAsync(DeviceAddress *address, size_t bytes, Stream *stream) {
+Result TILE_MOCK_SYMBOL(cuMemAllocAsync, hipMallocAsync)(DeviceAddress *address,
+                                                         size_t bytes,
+                                                         Stream *stream) {
   TILE_MOCK_LOCK;
   Machine &machine = getMachine();
   TILE_MOCK_TRY(checkContext(stream));
@@ -146,7 +160,8 @@ Result cuMemAllocAsync(DeviceAddress *address, size_t bytes, Stream *stream) {
   return Success;
 }
 
-Result cuMemFreeAsync(DeviceAddress address, Stream *stream) {
+Result TILE_MOCK_SYMBOL(cuMemFreeAsync, hipFreeAsync)(DeviceAddress address,
+                                                      Stream *stream) {
   TILE_MOCK_LOCK;
   Machine &machine = getMachine();
   TILE_MOCK_TRY(checkContext(stream));
@@ -163,8 +178,10 @@ Result cuMemFreeAsync(DeviceAddress address, Stream *stream) {
 }
 
 /// Host memory is pageable, so the driver stages it at once.
-Result cuMemcpyHtoDAsync_v2(DeviceAddress target, const void *source,
-                            size_t bytes, Stream *stream) {
+Result TILE_MOCK_SYMBOL(cuMemcpyHtoDAsync_v2,
+                        hipMemcpyHtoDAsync)(DeviceAddress target,
+                                            const void *source, size_t bytes,
+                                            Stream *stream) {
   TILE_MOCK_LOCK;
   return enqueue(stream, [=, data = std::string(
                                  static_cast<const char *>(source), bytes)] {
@@ -173,8 +190,9 @@ Result cuMemcpyHtoDAsync_v2(DeviceAddress target, const void *source,
   });
 }
 
-Result cuMemcpyDtoHAsync_v2(void *target, DeviceAddress source, size_t bytes,
-                            Stream *stream) {
+Result TILE_MOCK_SYMBOL(cuMemcpyDtoHAsync_v2,
+                        hipMemcpyDtoHAsync)(void *target, DeviceAddress source,
+                                            size_t bytes, Stream *stream) {
   TILE_MOCK_LOCK;
   return enqueue(stream, [=] {
     return getMachine().emulator->copyToHost(target, source, bytes, nullptr);

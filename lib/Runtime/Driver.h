@@ -1,0 +1,101 @@
+//===- Driver.h - A vendor's driver, loaded at run time -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_RUNTIME_DRIVER_H
+#define TILE_LIB_RUNTIME_DRIVER_H
+
+#include "Runtime/Device.h"
+
+namespace mlir::tile::runtime {
+
+struct DeviceProperties {
+  std::string name;
+  /// As `--target` spells it.
+  std::string chip;
+  int64_t maxSharedBytes = 0;
+};
+
+/// The calls in which drivers differ. All are thread-safe, and work in the
+/// calling thread's context.
+class Driver {
+public:
+  /// The driver's own code, which is zero for success.
+  using Result = int;
+  /// What owns modules, streams and memory: a CUDA context, or a HIP device.
+  using Context = intptr_t;
+  using Module = void *;
+  using Function = void *;
+
+  virtual ~Driver() = default;
+
+  /// A failure reads "cannot ACTION: " and then the driver's words.
+  Status check(Result result, std::string_view action) const;
+
+  /// Fails with "cannot ACTION while..." if `stream` is being captured in a
+  /// graph. The capture goes on unharmed.
+  Status refuseCapture(Stream stream, std::string_view action) const;
+
+  /// A thread that has chosen no context gets that of device 0.
+  virtual Status getContext(Context &context) const = 0;
+  /// Identifies that context. No other of the process ever has the same id.
+  virtual Status getContextId(uint64_t &id) const = 0;
+  /// Makes `context` current, and returns the one that was.
+  virtual Context exchangeContext(Context context) const = 0;
+
+  virtual Status getProperties(DeviceProperties &properties) const = 0;
+  virtual bool canRun(std::string_view deviceChip,
+                      std::string_view codeChip) const = 0;
+
+  virtual Result loadModule(const char *image, Module &module) const = 0;
+  virtual Result unloadModule(Module module) const = 0;
+  /// Loads the kernel in full, so that its first launch can be captured.
+  virtual Result loadKernel(Module module, const KernelInfo &info,
+                            Function &function, int &maxThreads) const = 0;
+  virtual Result launch(Function function, const KernelInfo &info,
+                        std::array<uint32_t, 3> grid, void **arguments,
+                        Stream stream) const = 0;
+
+  /// These only enqueue their work.
+  virtual Result allocate(uint64_t bytes, Stream stream,
+                          DeviceAddress &address) const = 0;
+  virtual Result deallocate(DeviceAddress address, Stream stream) const = 0;
+  virtual Result copyToDevice(DeviceAddress target, const void *source,
+                              uint64_t bytes, Stream stream) const = 0;
+  virtual Result copyToHost(void *target, DeviceAddress source, uint64_t bytes,
+                            Stream stream) const = 0;
+
+  virtual Result synchronize(Stream stream) const = 0;
+
+protected:
+  /// Classifies a failure, and gives the driver's words for it.
+  virtual Status describe(Result result) const = 0;
+  virtual Result isCapturing(Stream stream, bool &capturing) const = 0;
+};
+
+/// What is known of a driver without loading it.
+struct DriverInfo {
+  /// The start of the name of each of its chips.
+  std::string_view chipPrefix;
+  /// Whether it can compile assembly text, besides loading machine code.
+  bool loadsAssembly;
+  /// For a library's header: the C type of a stream, and where calls work.
+  std::string_view streamType, contextRule;
+  /// Loads and starts the driver, once in the life of the process. Every
+  /// failure is `Unavailable`.
+  Status (*get)(const Driver *&driver);
+};
+
+/// Returns null if no driver runs code for `chip`.
+const DriverInfo *findDriver(std::string_view chip);
+
+/// Opens the device of the calling thread's context. Any thread may use the
+/// result. Returns `Unavailable` if there is no driver, no device, or a device
+/// that cannot run code for `chip`, such as "sm_90" or "gfx942".
+Status openDevice(std::string_view chip, std::unique_ptr<Device> &device);
+
+} // namespace mlir::tile::runtime
+
+#endif // TILE_LIB_RUNTIME_DRIVER_H

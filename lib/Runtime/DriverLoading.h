@@ -1,0 +1,52 @@
+//===- DriverLoading.h - Finds a driver and its functions -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_RUNTIME_DRIVERLOADING_H
+#define TILE_LIB_RUNTIME_DRIVERLOADING_H
+
+#include "Runtime/Driver.h"
+
+namespace mlir::tile::runtime {
+
+/// A driver's shared library, which is never closed.
+class DriverFile {
+public:
+  /// Opens the first of `files` that is there. One that the process has already
+  /// loaded comes before all others: the caller's streams belong to it.
+  DriverFile(std::string_view driverName, std::string_view oldestVersion,
+             std::initializer_list<const char *> files);
+
+  template <typename Function>
+  void bind(Function *&function, const char *symbol) {
+    function = reinterpret_cast<Function *>(find(symbol));
+  }
+
+  /// The first failure to open the file or to bind a function.
+  const Status &getStatus() const { return status; }
+
+private:
+  void *find(const char *symbol);
+
+  std::string_view driverName, oldestVersion;
+  void *handle = nullptr;
+  Status status;
+};
+
+/// A `DriverInfo::get` for a driver that has a `Status start()`.
+template <typename VendorDriver>
+Status getStarted(const Driver *&driver) {
+  // Never destroyed, so that calls during the process's exit still work.
+  static auto *loaded = new VendorDriver;
+  static const auto *status = new Status(loaded->start());
+  driver = loaded;
+  if (!status->failed())
+    return {};
+  return {StatusCode::Unavailable, status->message};
+}
+
+} // namespace mlir::tile::runtime
+
+#endif // TILE_LIB_RUNTIME_DRIVERLOADING_H
