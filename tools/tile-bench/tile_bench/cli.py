@@ -4,6 +4,7 @@ import argparse
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -13,7 +14,7 @@ from .device import session
 from .device.bundle import Bundle
 from .errors import BenchError, Unavailable
 from .report import Page, Report
-from .targets import TARGETS
+from .targets import DEFAULT_CHIPS, TARGETS
 from .toolchain import Toolchain
 
 PARTS = ("code", "passes", "compile-time", "device")
@@ -49,7 +50,9 @@ def main() -> int:
         help=f"{', '.join(PARTS)}; by default, all that this machine can run. "
         "Or bundle, which packs the device part for a machine without the compiler",
     )
-    parser.add_argument("--target", choices=TARGETS, default="sm_90", help="default: sm_90")
+    parser.add_argument(
+        "--target", choices=TARGETS, help="default: sm_90, and for the code part also gfx942"
+    )
     parser.add_argument("--repeat", type=int, default=15, help="timed compiles; default: 15")
     parser.add_argument(
         "--dry-run", action="store_true", help="run the device part on the CPU, and print no times"
@@ -64,15 +67,21 @@ def main() -> int:
     if args.repeat < 1:
         parser.error(f"--repeat must be positive, not {args.repeat}")
 
-    tools, cases = Toolchain(args.build, args.target), _select(CASES, args.kernel)
-    measures: dict[str, Callable[[], Report]] = {
-        "code": lambda: code_counts.measure(tools, cases),
-        "passes": lambda: pass_effects.measure(tools, cases),
-        "compile-time": lambda: compile_time.measure(tools, cases, args.repeat),
-        "device": lambda: _measure_device(tools, cases, args.dry_run),
-        "bundle": lambda: _write_bundle(tools, cases, args.output),
+    cases = _select(CASES, args.kernel)
+    parts: dict[str, Callable[[Toolchain], Report]] = {
+        "code": lambda tools: code_counts.measure(tools, cases),
+        "passes": lambda tools: pass_effects.measure(tools, cases),
+        "compile-time": lambda tools: compile_time.measure(tools, cases, args.repeat),
+        "device": lambda tools: _measure_device(tools, cases, args.dry_run),
+        "bundle": lambda tools: _write_bundle(tools, cases, args.output),
     }
-    return _run(parser, args, {p: measures[p] for p in args.parts or PARTS}, bool(args.parts))
+    chips = (args.target,) if args.target else DEFAULT_CHIPS
+    measures: dict[str, Callable[[], Report]] = {
+        part + TARGETS[chip].section_suffix: partial(parts[part], Toolchain(args.build, chip))
+        for part in args.parts or PARTS
+        for chip in (chips if part == "code" else chips[:1])
+    }
+    return _run(parser, args, measures, bool(args.parts))
 
 
 def bundle_main(folder: Path) -> int:
@@ -99,13 +108,20 @@ def _select(cases: Sequence[Case], entries: list[str] | None) -> list[Case]:
     return [case for case in cases if not entries or case.entry in entries]
 
 
+def _require_device_part(chip: str) -> None:
+    if not TARGETS[chip].has_device_part:
+        raise Unavailable(f"the device part cannot drive {chip}")
+
+
 def _measure_device(tools: Toolchain, cases: Sequence[Case], dry_run: bool) -> Report:
+    _require_device_part(tools.chip)
     device = session.find_device(tools.mock_driver if dry_run else None)
     with tempfile.TemporaryDirectory() as scratch:
         return session.measure(Bundle.write(tools, cases, Path(scratch)), cases, device)
 
 
 def _write_bundle(tools: Toolchain, cases: Sequence[Case], folder: Path) -> Report:
+    _require_device_part(tools.chip)
     megabytes = Bundle.write(tools, cases, folder).size_in_bytes() / 1e6
     return Report([f"Wrote {megabytes:.1f} MB. On a machine with a GPU, run: python3 {folder}"])
 

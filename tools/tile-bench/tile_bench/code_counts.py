@@ -3,23 +3,17 @@
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import geometric_mean
 
 from .cases import Case
 from .chart import Chart
 from .errors import BenchError, require_module
+from .goals import Comparison
 from .isa import Counts, format_widths
-from .report import Report, judge
+from .report import Report
 from .targets import TARGETS
 from .toolchain import Toolchain, run
 
-MEAN_RATIO_GOAL = 0.80
-WORST_RATIO_GOAL = 1.0
-
 _OURS, _GENERAL, _TRITON = "mlir-tile", "mlir-tile, general", "Triton"
-_COLUMNS = (
-    "Kernel Compiler Instructions Ratio Registers Spills Loads Stores Guarded Branches Barriers"
-)
 
 
 def count_ours(tools: Toolchain, case: Case, *options: str) -> dict[str, Counts]:
@@ -62,24 +56,20 @@ def measure(tools: Toolchain, cases: Sequence[Case]) -> Report:
             ours[_GENERAL] = general
         counts[case.entry] = ours | count_triton(tools.chip, case)
 
-    report = Report()
+    report, target = Report(), TARGETS[tools.chip]
     report.add_text(
         f"Static counts for {tools.chip}: {tools.describe()} and {triton_compiler.describe()}, "
-        f"both assembled by {TARGETS[tools.chip].isa.describe()}."
+        f"both assembled by {target.isa.describe()}."
     )
-    report.add_table(
-        _COLUMNS.split(),
-        (_row(entry, name, versions) for entry, versions in counts.items() for name in versions),
-    )
-    ratios = [_ratio(counts[case.entry], _OURS) for case in cases if case.in_goal]
-    if ratios:
-        mean, worst = geometric_mean(ratios), max(ratios)
-        report.add_text(
-            f"Over {', '.join(f'`{case.entry}`' for case in cases if case.in_goal)}, the ratio's "
-            f"geometric mean is **{mean:.3f}** (goal: at most {MEAN_RATIO_GOAL:.2f}, "
-            f"{judge(mean <= MEAN_RATIO_GOAL)}) and its maximum {worst:.3f} "
-            f"(goal: at most {WORST_RATIO_GOAL:.2f}, {judge(worst <= WORST_RATIO_GOAL)})."
-        )
+    rows = [_row(entry, name, versions) for entry, versions in counts.items() for name in versions]
+    columns = [name for name in rows[0] if name != "Guarded" or target.isa.has_predicates]
+    report.add_table(columns, ([row[name] for name in columns] for row in rows))
+    if comparisons := [
+        Comparison(case, counts[case.entry][_OURS], counts[case.entry][_TRITON])
+        for case in cases
+        if case.in_goal
+    ]:
+        target.goals(report, comparisons)
     report.chart = Chart(
         f"Instructions on {tools.chip} (fewer is better)",
         {
@@ -90,22 +80,19 @@ def measure(tools: Toolchain, cases: Sequence[Case]) -> Report:
     return report
 
 
-def _ratio(versions: dict[str, Counts], name: str) -> float:
-    return versions[name].instructions / versions[_TRITON].instructions
-
-
-def _row(entry: str, name: str, versions: dict[str, Counts]) -> list[object]:
+def _row(entry: str, name: str, versions: dict[str, Counts]) -> dict[str, object]:
     counts = versions[name]
-    return [
-        f"`{entry}`" if name == _OURS else "",
-        name,
-        counts.instructions,
-        f"{_ratio(versions, name):.2f}" if name == _OURS else "",
-        counts.registers,
-        counts.spill_bytes,
-        format_widths(counts.loads),
-        format_widths(counts.stores),
-        counts.guarded_accesses,
-        counts.branches,
-        counts.barriers,
-    ]
+    ratio = counts.instructions / versions[_TRITON].instructions
+    return {
+        "Kernel": f"`{entry}`" if name == _OURS else "",
+        "Compiler": name,
+        "Instructions": counts.instructions,
+        "Ratio": f"{ratio:.2f}" if name == _OURS else "",
+        "Registers": counts.registers,
+        "Spills": counts.spill_bytes,
+        "Loads": format_widths(counts.loads),
+        "Stores": format_widths(counts.stores),
+        "Guarded": counts.guarded_accesses,
+        "Branches": counts.branches,
+        "Barriers": counts.barriers,
+    }

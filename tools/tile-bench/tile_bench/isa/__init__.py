@@ -1,8 +1,11 @@
 """Static counts of machine code. Each instruction set is a module that satisfies `Isa`."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import Protocol
+
+from ..errors import BenchError
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Counts:
 
 class Isa(Protocol):
     emit: str  # the `--emit` kind that `count` reads
+    has_predicates: bool  # whether one access can be guarded without a branch
 
     def describe(self) -> str:
         """Names the assembler and its version."""
@@ -30,3 +34,16 @@ class Isa(Protocol):
 
 def format_widths(accesses: Counter[int]) -> str:
     return "+".join(f"{n}x{bits}" for bits, n in sorted(accesses.items(), reverse=True)) or "0"
+
+
+def split(heading: str, text: str) -> dict[str, str]:
+    """Maps the name that each heading captures to the text under it."""
+    pieces = re.split(heading, text)
+    return dict(zip(pieces[1::2], pieces[2::2], strict=True))
+
+
+def search(pattern: str, text: str) -> str:
+    found = re.search(pattern, text)
+    if not found:
+        raise BenchError(f"expected '{pattern}' in:\n{text[:500]}")
+    return found[1]

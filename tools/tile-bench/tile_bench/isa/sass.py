@@ -6,11 +6,11 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import BenchError
 from ..toolchain import find_vendor_tool, run
-from . import Counts
+from . import Counts, search, split
 
 emit = "ptx"
+has_predicates = True
 
 _INSTRUCTION = re.compile(r"/\*[0-9a-f]{4,}\*/\s+(@!?U?P\w+\s+)?([\w.]+)([^;]*);")
 
@@ -23,11 +23,11 @@ class _Instruction:
 
 
 def describe() -> str:
-    return "ptxas " + _search(r", V([\d.]+)", run(find_vendor_tool("ptxas"), "--version"))
+    return "ptxas " + search(r", V([\d.]+)", run(find_vendor_tool("ptxas"), "--version"))
 
 
 def count(assembly: str) -> dict[str, Counts]:
-    chip = _search(r"\.target (\w+)", assembly)
+    chip = search(r"\.target (\w+)", assembly)
     with tempfile.TemporaryDirectory() as scratch:
         ptx, cubin = Path(scratch, "kernels.ptx"), Path(scratch, "kernels.cubin")
         ptx.write_text(assembly)
@@ -38,8 +38,8 @@ def count(assembly: str) -> dict[str, Counts]:
 
 def count_listing(listing: str, log: str) -> dict[str, Counts]:
     """`log` is what `ptxas -v` printed."""
-    logs = _split(r"Compiling entry function '(\w+)'", log)
-    listings = _split(r"\.section\s+\.text\.(\w+)", listing)
+    logs = split(r"Compiling entry function '(\w+)'", log)
+    listings = split(r"\.section\s+\.text\.(\w+)", listing)
     return {kernel: _count_kernel(listings[kernel], logs[kernel]) for kernel in logs}
 
 
@@ -52,9 +52,9 @@ def _count_kernel(listing: str, log: str) -> Counts:
     conditional = [i.opcode for i in code if i.conditional]
     return Counts(
         instructions=len(code),
-        registers=int(_search(r"Used (\d+) registers", log)),
-        spill_bytes=int(_search(r"(\d+) bytes spill stores", log)),
-        local_bytes=int(_search(r"(\d+) bytes stack frame", log)),
+        registers=int(search(r"Used (\d+) registers", log)),
+        spill_bytes=int(search(r"(\d+) bytes spill stores", log)),
+        local_bytes=int(search(r"(\d+) bytes stack frame", log)),
         loads=Counter(i.bits for i in code if i.opcode == "LDG"),
         stores=Counter(i.bits for i in code if i.opcode == "STG"),
         guarded_accesses=sum(opcode in ("LDG", "STG") for opcode in conditional),
@@ -70,16 +70,3 @@ def _parse(guard: str, mnemonic: str, operands: str) -> _Instruction:
         bits=int(width[1]) if width else 32,
         conditional=bool(guard or re.search(r"\bU?P\d\b", operands)),
     )
-
-
-def _split(heading: str, text: str) -> dict[str, str]:
-    """Maps the name that each heading captures to the text under it."""
-    pieces = re.split(heading, text)
-    return dict(zip(pieces[1::2], pieces[2::2], strict=True))
-
-
-def _search(pattern: str, text: str) -> str:
-    found = re.search(pattern, text)
-    if not found:
-        raise BenchError(f"expected '{pattern}' in:\n{text[:500]}")
-    return found[1]

@@ -1,13 +1,15 @@
 """Compiles with Triton where there is no GPU. It uses internals of the pinned version."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
+from unittest import mock
 
 import triton
 import triton.language as tl
 from triton._C.libtriton import ir
-from triton.backends.compiler import BaseBackend, GPUTarget
+from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource, make_backend
 from triton.runtime.jit import create_function_from_signature
 
@@ -25,6 +27,10 @@ class _AlignedTensor:
 
     def data_ptr(self) -> int:
         return 256
+
+    def ptr_range(self) -> int:
+        """Under 2 GiB, for which Triton uses AMD's buffer instructions."""
+        return 1 << 30
 
 
 def describe() -> str:
@@ -44,11 +50,14 @@ def prepare(
         for p in case.parameters
     ]
     launch = next(operations[case.operation](*tensors))
-    kernel, settings = launch.kernel, {"num_warps": launch.warps}
     gpu = GPUTarget(*target.triton)
+    # A launch counts warps of 32 threads, and must keep its threads on a chip with wider ones.
+    kernel, settings = launch.kernel, {"num_warps": launch.warps * 32 // gpu.warp_size}
     backend = make_backend(gpu)
-    bind = create_function_from_signature(kernel.signature, kernel.params, BaseBackend)
-    bound = bind(*launch.arguments, launch.block, **settings)
+    bind = create_function_from_signature(kernel.signature, kernel.params, type(backend))
+    # The AMD binder imports PyTorch, but does not use it on a tensor that has `ptr_range`.
+    with mock.patch.dict(sys.modules, torch=mock.NonCallableMock()):
+        bound = bind(*launch.arguments, launch.block, **settings)
     options, *specialisation = kernel._pack_args(backend, settings, *bound)
     source = ASTSource(kernel, *specialisation)
     stages: dict[str, Any] = {}
