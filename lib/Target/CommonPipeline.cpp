@@ -27,6 +27,9 @@ void tile::buildTileToGPUPipeline(OpPassManager &pm,
   // The conversion allocates shared memory and inserts barriers itself.
   pm.addPass(createConvertTileToGPU(
       {.chip = chip, .fuseMultiplyAdd = options.fuseMultiplyAdd}));
+  pm.addPass(createTileChooseOccupancy({.chip = chip,
+                                        .occupancy = options.occupancy,
+                                        .remarks = options.remarks}));
   if (options.unroll)
     pm.addPass(createTileUnroll({.chip = chip}));
   if (options.propagateBounds)

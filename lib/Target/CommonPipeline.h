@@ -26,6 +26,10 @@ struct CommonPipelineOptions : PassPipelineOptions<CommonPipelineOptions> {
                         llvm::cl::init(true)};
   Option<bool> unroll{*this, "unroll", llvm::cl::desc("Run tile-unroll"),
                       llvm::cl::init(true)};
+  Option<std::string> occupancy{
+      *this, "occupancy",
+      llvm::cl::desc("The goal of launches that have none: max, relaxed, auto, "
+                     "or subgroups for each scheduler")};
   Option<bool> fuseMultiplyAdd{
       *this, "fuse-multiply-add",
       llvm::cl::desc("Let a multiply and an add round once"),

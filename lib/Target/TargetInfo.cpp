@@ -8,9 +8,12 @@
 
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace mlir;
 using namespace mlir::tile;
+
+static constexpr int64_t kSchedulersPerCore = 4;
 
 static constexpr TargetInfo describeNvidia(StringRef chip, int64_t sharedKiB,
                                            int64_t threadsPerCore) {
@@ -23,6 +26,7 @@ static constexpr TargetInfo describeNvidia(StringRef chip, int64_t sharedKiB,
           .maxAccessBytes = 16,
           .sectorBytes = 32,
           .maxSharedBytes = sharedKiB * 1024,
+          .sharedBytesPerCore = sharedKiB * 1024,
           .sharedBanks = 32,
           .maxPrivateBytes = int64_t{256} * 1024,
           .maxRegistersPerThread = 255,
@@ -31,12 +35,13 @@ static constexpr TargetInfo describeNvidia(StringRef chip, int64_t sharedKiB,
           .registerGranule = 8};
 }
 
-/// A core has four SIMDs. Each holds up to `wavesPerSIMD` waves, which share
-/// `registersPerLane`.
+/// A core is a compute unit, or from gfx10 on a pair of them. Each of its SIMDs
+/// holds up to `wavesPerSIMD` waves, which share `registersPerLane`.
 static constexpr TargetInfo describeAMD(StringRef chip, int64_t waveSize,
                                         int64_t wavesPerSIMD,
                                         int64_t registersPerLane,
-                                        int64_t registerGranule) {
+                                        int64_t registerGranule,
+                                        int64_t sharedKiBPerCore) {
   return {.chip = chip,
           .architecture = Architecture::AMDGCN,
           .subgroupSize = waveSize,
@@ -46,11 +51,12 @@ static constexpr TargetInfo describeAMD(StringRef chip, int64_t waveSize,
           .maxAccessBytes = 16,
           .sectorBytes = 32,
           .maxSharedBytes = int64_t{64} * 1024,
+          .sharedBytesPerCore = sharedKiBPerCore * 1024,
           .sharedBanks = 32,
           .maxPrivateBytes = int64_t{112} * 1024,
           .maxRegistersPerThread = 256,
-          .registersPerCore = 4 * waveSize * registersPerLane,
-          .maxThreadsPerCore = 4 * waveSize * wavesPerSIMD,
+          .registersPerCore = kSchedulersPerCore * waveSize * registersPerLane,
+          .maxThreadsPerCore = kSchedulersPerCore * waveSize * wavesPerSIMD,
           .registerGranule = registerGranule};
 }
 
@@ -60,10 +66,10 @@ static constexpr TargetInfo kTargets[] = {
     describeNvidia("sm_90", 227, 2048),
     describeNvidia("sm_100", 227, 2048),
     describeNvidia("sm_120", 99, 1536),
-    describeAMD("gfx906", 64, 10, 256, 4),
-    describeAMD("gfx90a", 64, 8, 512, 8),
-    describeAMD("gfx942", 64, 8, 512, 8),
-    describeAMD("gfx1100", 32, 16, 1536, 24),
+    describeAMD("gfx906", 64, 10, 256, 4, 64),
+    describeAMD("gfx90a", 64, 8, 512, 8, 64),
+    describeAMD("gfx942", 64, 8, 512, 8, 64),
+    describeAMD("gfx1100", 32, 16, 1536, 24, 128),
 };
 
 int64_t TargetInfo::getMaxGrid(unsigned axis, int64_t threads) const {
@@ -71,7 +77,18 @@ int64_t TargetInfo::getMaxGrid(unsigned axis, int64_t threads) const {
 }
 
 int64_t TargetInfo::getRegisterBudget(int64_t residentThreads) const {
-  return std::min(maxRegistersPerThread, registersPerCore / residentThreads);
+  return getRegistersAt(getOccupancy(residentThreads));
+}
+
+int64_t TargetInfo::getOccupancy(int64_t residentThreads) const {
+  return llvm::divideCeilSigned(residentThreads,
+                                kSchedulersPerCore * subgroupSize);
+}
+
+int64_t TargetInfo::getRegistersAt(int64_t occupancy) const {
+  int64_t share =
+      registersPerCore / (kSchedulersPerCore * subgroupSize * occupancy);
+  return std::min(maxRegistersPerThread, share - share % registerGranule);
 }
 
 ArrayRef<TargetInfo> tile::getTargets() { return kTargets; }

@@ -43,6 +43,7 @@ struct TargetInfo {
   /// The unit in which global memory is fetched.
   int64_t sectorBytes;
   int64_t maxSharedBytes;
+  int64_t sharedBytesPerCore;
   int64_t sharedBanks;
   /// Memory for the tiles of one thread that do not fit its registers.
   int64_t maxPrivateBytes;
@@ -58,6 +59,12 @@ struct TargetInfo {
 
   /// The registers that each of `residentThreads` threads on a core can have.
   int64_t getRegisterBudget(int64_t residentThreads) const;
+
+  /// Occupancy is the number of subgroups on a core's busiest scheduler.
+  int64_t getOccupancy(int64_t residentThreads) const;
+
+  /// The registers that each thread can have at `occupancy`.
+  int64_t getRegistersAt(int64_t occupancy) const;
 };
 
 ArrayRef<TargetInfo> getTargets();

@@ -7,6 +7,7 @@
 #include "Conversion/KernelsToLLVM/KernelsToLLVM.h"
 
 #include "Conversion/KernelsToLLVM/MemoryToLLVM.h"
+#include "Conversion/OccupancyRange.h"
 
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
@@ -122,6 +123,8 @@ public:
     // Upstream's patterns take the range of the thread id from this.
     kernel->setAttr(gpu::GPUDialect::KnownBlockSizeAttrHelper::getNameStr(),
                     op.getKnownBlockSizeAttr());
+    if (std::optional<OccupancyRange> range = getOccupancyRange(op))
+      setOccupancyRange(kernel, *range);
     copyReadOnlyFacts(op, kernel, rewriter.getUnitAttr());
 
     LLVM::GlobalOp shared = declareSharedMemory(op, kernel, rewriter);

@@ -9,6 +9,7 @@
 #include "Analysis/Hazards.h"
 #include "Conversion/GPUForm.h"
 #include "Conversion/TileToGPU/Host.h"
+#include "Dialect/Tile/IR/OccupancyGoal.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 
 using namespace mlir;
@@ -105,6 +106,8 @@ Kernel::Kernel(LaunchOp launch, KernelModule &module, BoundsAnalysis &analysis,
                     prologue.getUnitAttr());
   function.setKnownBlockSizeAttr(
       prologue.getDenseI32ArrayAttr({threads, 1, 1}));
+  if (Attribute goal = launch->getAttr(kOccupancyAttrName))
+    function->setAttr(kOccupancyAttrName, goal);
   module.insert(function);
 
   // The prologue grows before this marker, and the body after it.

@@ -6,6 +6,7 @@
 
 #include "Conversion/KernelsToLLVM/Approximations.h"
 #include "Conversion/KernelsToLLVM/KernelsToLLVM.h"
+#include "Conversion/OccupancyRange.h"
 #include "Target/NVVM/Passes.h"
 #include "Target/TargetInfo.h"
 
@@ -133,6 +134,8 @@ struct ReduxLowering : ConvertOpToLLVMPattern<gpu::SubgroupReduceOp> {
 
 class NVVMHooks : public KernelLoweringHooks {
 public:
+  explicit NVVMHooks(const TargetInfo &target) : target(target) {}
+
   StringRef getDialectName() const override {
     return NVVM::NVVMDialect::getDialectNamespace();
   }
@@ -158,6 +161,10 @@ public:
                     builder.getUnitAttr());
     kernel->setAttr(NVVM::NVVMDialect::getReqntidAttrName(),
                     builder.getDenseI32ArrayAttr({threads}));
+    if (std::optional<OccupancyRange> range = getOccupancyRange(kernel))
+      kernel->setAttr(
+          NVVM::NVVMDialect::getMaxnregAttrName(),
+          builder.getI32IntegerAttr(target.getRegistersAt(range->least)));
     return success();
   }
 
@@ -183,6 +190,9 @@ public:
     add(math::SinOp(), "llvm.nvvm.sin.approx.ftz.f");
     add(math::SqrtOp(), "llvm.nvvm.sqrt.approx.ftz.f");
   }
+
+private:
+  const TargetInfo &target;
 };
 
 struct ConvertKernelsToNVVMPass
@@ -192,7 +202,8 @@ struct ConvertKernelsToNVVMPass
   void runOnOperation() override {
     const TargetInfo *target =
         lookupTarget(chip, getOperation().getLoc(), Architecture::NVPTX);
-    if (!target || failed(convertKernelsToLLVM(getOperation(), NVVMHooks())))
+    if (!target ||
+        failed(convertKernelsToLLVM(getOperation(), NVVMHooks(*target))))
       signalPassFailure();
   }
 };

@@ -6,6 +6,7 @@
 
 #include "Conversion/KernelsToLLVM/Approximations.h"
 #include "Conversion/KernelsToLLVM/KernelsToLLVM.h"
+#include "Conversion/OccupancyRange.h"
 #include "Target/ROCDL/CrossLane.h"
 #include "Target/ROCDL/Passes.h"
 #include "Target/TargetInfo.h"
@@ -71,6 +72,12 @@ public:
         kernel, builder.getDenseI32ArrayAttr({threads, 1, 1}));
     dialect->getFlatWorkGroupSizeAttrHelper().setAttr(
         kernel, builder.getStringAttr(Twine(threads) + "," + Twine(threads)));
+    // `rocdl.waves_per_eu` has no upper bound, which is what relaxes LLVM's
+    // scheduler.
+    if (std::optional<OccupancyRange> range = getOccupancyRange(kernel))
+      kernel.setPassthroughAttr(builder.getArrayAttr({builder.getStrArrayAttr(
+          {"amdgpu-waves-per-eu",
+           (Twine(range->least) + "," + Twine(range->most)).str()})}));
     return success();
   }
 

@@ -1,6 +1,7 @@
 add_tile_library(TileDialect
   LaunchOps.cpp
   MemoryOps.cpp
+  OccupancyGoal.cpp
   ReduceOps.cpp
   ShapeOps.cpp
   SharedOps.cpp

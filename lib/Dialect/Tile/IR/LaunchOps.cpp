@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/Tile/IR/OccupancyGoal.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
 #include "mlir/IR/Matchers.h"
@@ -12,6 +13,22 @@
 
 using namespace mlir;
 using namespace mlir::tile;
+
+/// Parses `(keyword)` or `(number)`, which the verifier checks.
+static ParseResult parseOccupancy(OpAsmParser &parser, OperationState &result) {
+  std::string goal;
+  int64_t subgroups = 0;
+  if (parser.parseLParen())
+    return failure();
+  if (failed(parser.parseOptionalKeywordOrString(&goal))) {
+    if (parser.parseInteger(subgroups))
+      return failure();
+    goal = std::to_string(subgroups);
+  }
+  result.addAttribute(kOccupancyAttrName,
+                      parser.getBuilder().getStringAttr(goal));
+  return parser.parseRParen();
+}
 
 ParseResult LaunchOp::parse(OpAsmParser &parser, OperationState &result) {
   Builder &builder = parser.getBuilder();
@@ -30,6 +47,9 @@ ParseResult LaunchOp::parse(OpAsmParser &parser, OperationState &result) {
     result.addAttribute(getThreadsAttrName(result.name),
                         builder.getI64IntegerAttr(threads));
   }
+  if (succeeded(parser.parseOptionalKeyword("occupancy")) &&
+      parseOccupancy(parser, result))
+    return failure();
   for (OpAsmParser::Argument &id : ids)
     id.type = builder.getIndexType();
   Region *body = result.addRegion();
@@ -45,8 +65,10 @@ void LaunchOp::print(OpAsmPrinter &printer) {
   printer << " (" << getIds() << ") in (" << getGrid() << ')';
   if (std::optional<uint64_t> threads = getThreads())
     printer << " threads(" << *threads << ')';
-  printer.printOptionalAttrDictWithKeyword((*this)->getAttrs(),
-                                           {getThreadsAttrName()});
+  if (auto goal = (*this)->getAttrOfType<StringAttr>(kOccupancyAttrName))
+    printer << " occupancy(" << goal.getValue() << ')';
+  printer.printOptionalAttrDictWithKeyword(
+      (*this)->getAttrs(), {getThreadsAttrName(), kOccupancyAttrName});
   printer << ' ';
   printer.printRegion(getRegion(), /*printEntryBlockArgs=*/false);
 }
@@ -65,6 +87,13 @@ LogicalResult LaunchOp::verifyRegions() {
   if (getThreadsAttr() && getThreadsAttr().getInt() < 1)
     return emitOpError("expects a positive number of threads, got ")
            << getThreadsAttr().getInt();
+  if (Attribute goal = (*this)->getAttr(kOccupancyAttrName)) {
+    auto text = dyn_cast<StringAttr>(goal);
+    if (!text)
+      return emitOpError("expects a string as its occupancy, got ") << goal;
+    if (failed(parseOccupancyGoal(text, [&] { return emitOpError(); })))
+      return failure();
+  }
   // C3
   if ((*this)->getParentOfType<LaunchOp>())
     return emitOpError("cannot be inside another launch");

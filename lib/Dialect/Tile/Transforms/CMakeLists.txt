@@ -10,6 +10,7 @@ add_tile_library(TileTransforms
   Legality.cpp
   Loops.cpp
   NarrowIntegers.cpp
+  Occupancy.cpp
   Passes.cpp
   Prepare.cpp
   Rematerialize.cpp

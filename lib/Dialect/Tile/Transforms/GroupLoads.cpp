@@ -52,6 +52,12 @@ int64_t tile::countLoadedRegisters(Operation *op) {
   return most;
 }
 
+int64_t tile::countStoredRegisters(Operation *op) {
+  if (!isa<memref::StoreOp, vector::StoreOp>(op) || !isGlobal(getAccessed(op)))
+    return 0;
+  return countRegisters(op->getOperand(0).getType());
+}
+
 /// Whether the kernel never changes what `memref` holds.
 static bool isInvariant(Value memref) {
   auto argument = dyn_cast<BlockArgument>(memref);

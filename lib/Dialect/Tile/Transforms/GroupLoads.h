@@ -17,6 +17,9 @@ int64_t countRegisters(Type type);
 /// The registers that the global loads in `op` fill on its costliest path.
 int64_t countLoadedRegisters(Operation *op);
 
+/// The registers that `op` writes to global memory, if it is a store.
+int64_t countStoredRegisters(Operation *op);
+
 /// Moves the global loads among `ops`, which follow each other in one block, up
 /// in groups that fill at most `budget` registers. A load passes no barrier,
 /// and a store only if they cannot alias or `areIndependent` says so.

@@ -17,6 +17,7 @@
 
 namespace mlir::tile {
 #define GEN_PASS_DEF_TILEALLOCATESHARED
+#define GEN_PASS_DEF_TILECHOOSEOCCUPANCY
 #define GEN_PASS_DEF_TILECOALESCE
 #define GEN_PASS_DEF_TILEEXPLAINACCESSES
 #define GEN_PASS_DEF_TILEINSERTBARRIERS
@@ -163,19 +164,41 @@ struct ExplainAccessesPass
   }
 };
 
+struct ChooseOccupancyPass
+    : tile::impl::TileChooseOccupancyBase<ChooseOccupancyPass> {
+  using Base::Base;
+
+  LogicalResult choose(gpu::GPUFuncOp kernel, const TargetInfo &target) {
+    auto own = kernel->getAttrOfType<StringAttr>(kOccupancyAttrName);
+    if (!own && occupancy.empty())
+      return success();
+    FailureOr<OccupancyGoal> goal =
+        parseOccupancyGoal(own ? own.getValue() : StringRef(occupancy),
+                           [&] { return emitError(kernel.getLoc()); });
+    return failed(goal) ? failure()
+                        : chooseOccupancy(kernel, target, *goal, remarks);
+  }
+
+  void runOnOperation() override {
+    Location loc = getOperation().getLoc();
+    const TargetInfo *target = lookupTarget(chip, loc);
+    if (!target ||
+        (!occupancy.empty() &&
+         failed(parseOccupancyGoal(occupancy, [&] { return emitError(loc); }))))
+      return signalPassFailure();
+    for (gpu::GPUFuncOp kernel : getKernels(getOperation()))
+      if (failed(choose(kernel, *target)))
+        return signalPassFailure();
+  }
+};
+
 struct UnrollPass : tile::impl::TileUnrollBase<UnrollPass> {
   using Base::Base;
 
   RegisterBudget getBudget(gpu::GPUFuncOp kernel, const TargetInfo &target) {
     if (registers > 0)
-      return {.tile = registers, .loads = registers / 2};
-    int64_t threads = target.maxThreads;
-    if (std::optional<ArrayRef<int32_t>> block = kernel.getKnownBlockSize())
-      threads = std::max<int64_t>(llvm::product_of(*block), 1);
-    // A tile outside registers is slower than any loss of occupancy.
-    int64_t resident = std::max(threads, target.maxThreadsPerCore / 4);
-    return {.tile = target.getRegisterBudget(threads),
-            .loads = target.getRegisterBudget(resident) / 2};
+      return {.tile = registers, .loads = registers / kRegistersPerLoadedWord};
+    return getRegisterBudget(kernel, target);
   }
 
   void runOnOperation() override {

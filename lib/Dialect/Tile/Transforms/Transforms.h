@@ -8,6 +8,7 @@
 #define TILE_LIB_DIALECT_TILE_TRANSFORMS_TRANSFORMS_H
 
 #include "Analysis/Bounds.h"
+#include "Dialect/Tile/IR/OccupancyGoal.h"
 #include "Target/TargetInfo.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
@@ -79,12 +80,26 @@ void explainAccesses(LaunchOp launch, BoundsAnalysis &analysis,
 // Unrolling
 //===----------------------------------------------------------------------===//
 
+/// Loads in flight may take half of a thread's registers.
+constexpr int64_t kRegistersPerLoadedWord = 2;
+
 struct RegisterBudget {
   /// The most that one tile may take.
   int64_t tile;
   /// The most that loads in flight may take together.
   int64_t loads;
 };
+
+/// Gives `kernel` the range of occupancy that meets `goal`.
+LogicalResult chooseOccupancy(gpu::GPUFuncOp kernel, const TargetInfo &target,
+                              OccupancyGoal goal, bool explain);
+
+/// The budget that follows from the kernel's range of occupancy, if it has one.
+RegisterBudget getRegisterBudget(gpu::GPUFuncOp kernel,
+                                 const TargetInfo &target);
+
+/// Roughly how many instructions `op` becomes, without its regions.
+int64_t estimateInstructions(Operation *op);
 
 void unrollLoops(gpu::GPUFuncOp kernel, RegisterBudget budget);
 

@@ -39,18 +39,24 @@ struct LoopBody {
 
 } // namespace
 
+int64_t tile::estimateInstructions(Operation *op) {
+  if (isa<arith::ConstantOp, scf::YieldOp>(op))
+    return 0;
+  auto vector = op->getNumResults() == 0
+                    ? nullptr
+                    : dyn_cast<VectorType>(op->getResult(0).getType());
+  bool isFunction =
+      isa<math::MathDialect>(op->getDialect()) && !isa<math::FmaOp>(op);
+  return (vector ? vector.getNumElements() : 1) *
+         (isFunction ? kMathOpSize : 1);
+}
+
 LoopBody::LoopBody(scf::ForOp loop)
     : loadedRegisters(countLoadedRegisters(loop)) {
   DenseSet<Value> varying = {loop.getInductionVar()};
   loop.getBody()->walk([&](Operation *op) {
     hasLoopOrBarrier |= isa<LoopLikeOpInterface, gpu::BarrierOp>(op);
-    if (isa<arith::ConstantOp, scf::YieldOp>(op))
-      return;
-    auto vector = op->getNumResults() == 0
-                      ? nullptr
-                      : dyn_cast<VectorType>(op->getResult(0).getType());
-    size += (vector ? vector.getNumElements() : 1) *
-            (isa<math::MathDialect>(op->getDialect()) ? kMathOpSize : 1);
+    size += estimateInstructions(op);
 
     if (llvm::none_of(op->getOperands(),
                       [&](Value operand) { return varying.contains(operand); }))

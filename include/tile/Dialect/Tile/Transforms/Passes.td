@@ -98,6 +98,23 @@ def TileExplainAccesses : Tile_Pass<"tile-explain-accesses"> {
   let options = [Tile_ChipOption];
 }
 
+def TileChooseOccupancy : Tile_Pass<"tile-choose-occupancy"> {
+  let summary = "Turn occupancy goals into a register budget for each kernel";
+  let description = [{
+    Runs after distribution. Gives each kernel that has a
+    [goal](targets.md#occupancy) the attribute `tile.occupancy_range`, which
+    `tile-unroll` and the back end follow. A launch's own goal comes before the
+    option.
+  }];
+  let options = [
+    Tile_ChipOption,
+    Option<"occupancy", "occupancy", "std::string", "",
+           "The goal: max, relaxed, auto, or subgroups for each scheduler">,
+    Option<"remarks", "remarks", "bool", "false",
+           "Say what each kernel aims at, and why">
+  ];
+}
+
 def TileUnroll : Tile_Pass<"tile-unroll"> {
   let summary = "Unroll the loops of kernels and issue their loads early";
   let description = [{
@@ -110,8 +127,9 @@ def TileUnroll : Tile_Pass<"tile-unroll"> {
   let options = [
     Tile_ChipOption,
     Option<"registers", "registers", "int64_t", "0",
-           "The register budget of a thread; 0 takes what leaves room for a "
-           "quarter of the chip's threads">
+           "The register budget of a thread; 0 takes that of the kernel's "
+           "occupancy goal, or else leaves room for a quarter of the chip's "
+           "threads">
   ];
 }
 
