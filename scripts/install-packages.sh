@@ -43,5 +43,9 @@ lint)
   install_debian clang-format-22 clang-tidy-22 git
   install_python
   ;;
+test)
+  install_debian rocm-device-libs
+  install_python
+  ;;
 *) install_python ;;
 esac

@@ -32,7 +32,7 @@ protected:
     });
   }
 
-  FailureOr<CompiledProgram> compile(StringRef op) {
+  FailureOr<CompiledProgram> compile(StringRef op, const char *chip = "sm_90") {
     constexpr const char *kProgram = R"(func.func @f(%m: memref<1xf32>) {{
       %c1 = arith.constant 1 : index
       tile.launch (%i) in (%c1) {{
@@ -45,7 +45,7 @@ protected:
     auto source = parseSourceString<ModuleOp>(llvm::formatv(kProgram, op).str(),
                                               &context, "f.mlir");
     return compileProgram(*source,
-                          {.chip = "sm_90", .toolkit = {.cudaRoots = {}}});
+                          {.chip = chip, .toolkit = {.cudaRoots = {}, .rocmRoots = {}}});
   }
 
   MLIRContext context{MLIRContext::Threading::DISABLED};
@@ -75,6 +75,23 @@ TEST_F(MissingToolkit, LibdeviceIsMissedAtTheOp) {
   EXPECT_TRUE(failed(compile("math.sin")));
   EXPECT_TRUE(StringRef(errors).starts_with(
       "loc(\"f.mlir\":5:14): 'math.sin' needs libdevice"))
+      << errors;
+}
+
+TEST_F(MissingToolkit, AMDMachineCodeNeedsNone) {
+  for (const char *op : {"math.erf", "math.floor", "math.tanh"}) {
+    FailureOr<CompiledProgram> program = compile(op, "gfx942");
+    ASSERT_TRUE(succeeded(program)) << errors;
+    FailureOr<std::string> assembly = emitAssembly(*program);
+    ASSERT_TRUE(succeeded(assembly)) << errors;
+    EXPECT_TRUE(succeeded(emitBinary(*program, *assembly))) << errors;
+  }
+}
+
+TEST_F(MissingToolkit, OcmlIsMissedAtTheOp) {
+  EXPECT_TRUE(failed(compile("math.sin", "gfx942")));
+  EXPECT_TRUE(StringRef(errors).starts_with(
+      "loc(\"f.mlir\":5:14): 'math.sin' needs ocml"))
       << errors;
 }
 

@@ -19,8 +19,10 @@ using Kind = OccupancyGoal::Kind;
 
 /// Enough subgroups to hide the latency of arithmetic.
 static constexpr int64_t kRelaxedOccupancy = 4;
-/// What addresses and temporaries are allowed, beside the tiles.
+/// What a thread is allowed beside its tiles: while it computes, and beside its
+/// loads in flight.
 static constexpr int64_t kWorkingRegisters = 48;
+static constexpr int64_t kAddressRegisters = 16;
 /// The trips that a loop is taken to have, at most and if they are unknown.
 static constexpr int64_t kMaxTrips = 64;
 /// With fewer operations for each word of global memory, every chip waits for
@@ -69,6 +71,11 @@ static Work measureWork(Operation *op) {
       work = path;
   }
   return work;
+}
+
+/// What loads in flight may take in a kernel that aims at `occupancy`.
+static int64_t getLoadRegisters(const TargetInfo &target, int64_t occupancy) {
+  return target.getRegistersAt(occupancy) * 3 / 4;
 }
 
 static int64_t getKernelThreads(gpu::GPUFuncOp kernel,
@@ -156,17 +163,20 @@ public:
     int64_t most = highest;
     if (goal.kind == Kind::Relaxed) {
       // Occupancy is given up only as far as that puts more loads in flight.
-      int64_t forAllLoads =
-          getHighestFor(work.loadedWords * kRegistersPerLoadedWord);
-      most = std::min(highest, std::max(forAllLoads, kRelaxedOccupancy));
+      while (most > std::max(lowest, kRelaxedOccupancy) &&
+             getLoadRegisters(target, most) < work.loadedWords)
+        --most;
     }
     // The back end may fall short of the goal rather than spill.
-    return {std::min(most, getHighestFor(tileRegisters + kWorkingRegisters)),
-            most};
+    int64_t loads =
+        std::min<double>(getLoadRegisters(target, most), work.loadedWords);
+    int64_t needed =
+        tileRegisters + std::max(kWorkingRegisters, loads + kAddressRegisters);
+    return {std::min(most, getHighestFor(needed)), most};
   }
 
 private:
-  int64_t getHighestFor(double registers) const {
+  int64_t getHighestFor(int64_t registers) const {
     int64_t occupancy = highest;
     while (occupancy > lowest && target.getRegistersAt(occupancy) < registers)
       --occupancy;
@@ -214,12 +224,10 @@ RegisterBudget tile::getRegisterBudget(gpu::GPUFuncOp kernel,
                                        const TargetInfo &target) {
   if (std::optional<OccupancyRange> range = getOccupancyRange(kernel))
     return {.tile = target.getRegistersAt(range->least),
-            .loads =
-                target.getRegistersAt(range->most) / kRegistersPerLoadedWord};
+            .loads = getLoadRegisters(target, range->most)};
   int64_t threads = getKernelThreads(kernel, target);
   // A tile outside registers is slower than any loss of occupancy.
   int64_t resident = std::max(threads, target.maxThreadsPerCore / 4);
   return {.tile = target.getRegisterBudget(threads),
-          .loads =
-              target.getRegisterBudget(resident) / kRegistersPerLoadedWord};
+          .loads = target.getRegisterBudget(resident) / 2};
 }

@@ -197,7 +197,7 @@ struct UnrollPass : tile::impl::TileUnrollBase<UnrollPass> {
 
   RegisterBudget getBudget(gpu::GPUFuncOp kernel, const TargetInfo &target) {
     if (registers > 0)
-      return {.tile = registers, .loads = registers / kRegistersPerLoadedWord};
+      return {.tile = registers, .loads = registers / 2};
     return getRegisterBudget(kernel, target);
   }
 

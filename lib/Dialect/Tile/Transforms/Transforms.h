@@ -80,9 +80,6 @@ void explainAccesses(LaunchOp launch, BoundsAnalysis &analysis,
 // Unrolling
 //===----------------------------------------------------------------------===//
 
-/// Loads in flight may take half of a thread's registers.
-constexpr int64_t kRegistersPerLoadedWord = 2;
-
 struct RegisterBudget {
   /// The most that one tile may take.
   int64_t tile;

@@ -120,7 +120,7 @@ def TileUnroll : Tile_Pass<"tile-unroll"> {
   let description = [{
     Runs after distribution. A loop over the registers of a tile is unrolled
     fully if the tile then fits in registers. Other innermost loops that load
-    are unrolled as far as the loaded values fit in half of the register budget.
+    are unrolled as far as the loaded values fit in their share of the budget.
     Loads then move up in groups of that size, never across a barrier or a store
     that may alias. Unrolled size is bounded, so very large tiles stay loops.
   }];
