@@ -42,6 +42,10 @@ for driver, pattern in headers.items():
         config.available_features.add(f"{driver}-header")
         config.substitutions.append((f"%{driver}_include", str(found.parent)))
 
+ROCM_ROOTS = ("/opt/rocm", "/usr/lib/x86_64-linux-gnu", "/usr/lib")
+if any(Path(root, "amdgcn/bitcode/ocml.bc").exists() for root in ROCM_ROOTS):
+    config.available_features.add("ocml")
+
 if (
     shutil.which("nvidia-smi")
     and b"GPU" in subprocess.run(["nvidia-smi", "-L"], capture_output=True).stdout

@@ -1,6 +1,6 @@
-# REQUIRES: ptxas
+# REQUIRES: ptxas, ocml
 # RUN: %python %s
-# Runs the math that links libdevice, which lies beside ptxas, against the reference interpreter.
+# Runs the math that links libdevice (found beside ptxas) or ocml against the reference.
 import numpy as np
 from elementwise import apply_ops
 from mathops import COUNT, binary, check, sample, unary

@@ -111,4 +111,17 @@ CASES = (
     _rmsnorm("f16", 1024, Regime.ALIGNED),
     _rmsnorm("f32", 1009, Regime.RAGGED),
     _rmsnorm("f32", 1024, Regime.ALIGNED),
+    Case(
+        entry="load_fma_store",
+        example="load_fma_store",
+        operation="fma",
+        parameters=(
+            *[Memref("f32", ("rows", 16384))] * 3,
+            Memref("f32", ("rows", 16384), read=False, written=True),
+        ),
+        checked=({"rows": 0}, {"rows": 3}),
+        timed={Regime.ALIGNED: {"rows": LARGE_BYTES // 65536}},
+        in_place=(0, 3),
+        in_goal=False,
+    ),
 )

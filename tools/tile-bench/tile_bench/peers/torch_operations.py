@@ -14,8 +14,13 @@ def _rmsnorm(src: torch.Tensor, gain: torch.Tensor, _dst: torch.Tensor, eps: flo
     return torch.nn.functional.rms_norm(src, gain.shape, gain, eps)
 
 
+def _fma(a: torch.Tensor, b: torch.Tensor, c: torch.Tensor, _y: torch.Tensor) -> Any:
+    return torch.addcmul(c, a, b)
+
+
 OPERATIONS: dict[str, Callable[..., torch.Tensor]] = {
     "gelu_rows": _gelu,
     "gelu": _gelu,
     "rmsnorm": _rmsnorm,
+    "fma": _fma,
 }

@@ -58,6 +58,12 @@ def rmsnorm_row(
     tl.store(dst + at, v * tl.rsqrt(tl.sum(v * v) / WIDTH + eps) * g, mask=live)
 
 
+@triton.jit
+def fma_whole(a: tl.tensor, b: tl.tensor, c: tl.tensor, y: tl.tensor, BLOCK: tl.constexpr) -> None:
+    i = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+    tl.store(y + i, tl.fma(tl.load(a + i), tl.load(b + i), tl.load(c + i)))
+
+
 @dataclass(frozen=True)
 class Launch:
     kernel: Any
@@ -101,10 +107,17 @@ def _rmsnorm(src: Any, gain: Any, dst: Any, eps: float) -> Iterator[Launch]:
         yield Launch(rmsnorm_row, rows, (src, gain, dst, eps, width), block, warps)
 
 
+def _fma(*tensors: Any) -> Iterator[Launch]:
+    n = math.prod(tensors[0].shape)
+    for block, warps in ((16384, 8), *_BLOCKS_AND_WARPS):
+        yield Launch(fma_whole, n // block, tensors, block, warps)
+
+
 OPERATIONS: dict[str, Operation] = {
     "gelu_rows": _gelu_rows,
     "gelu": _any_length(gelu_masked),
     "rmsnorm": _rmsnorm,
+    "fma": _fma,
 }
 
 # Triton vectorises only where a run-time size divides by 16, so its users write `n // 8 * 8`.
