@@ -32,11 +32,11 @@ func.func @raised(%x: memref<?xf32>, %v: f32, %n: index) {
 }
 
 // REMARK: 'copy' aims at occupancy 4, with 64 registers; auto chose relaxed: the kernel is memory-bound
-func.func @copy(%x: memref<?x8192xf32>, %y: memref<?x8192xf32>, %n: index) {
+func.func @copy(%x: memref<?x16384xf32>, %y: memref<?x16384xf32>, %n: index) {
   %c0 = arith.constant 0 : index
   tile.launch (%i) in (%n) threads(256) {
-    %t = tile.load %x[%i, %c0] : memref<?x8192xf32> -> tensor<8192xf32>
-    tile.store %t, %y[%i, %c0] : tensor<8192xf32>, memref<?x8192xf32>
+    %t = tile.load %x[%i, %c0] : memref<?x16384xf32> -> tensor<16384xf32>
+    tile.store %t, %y[%i, %c0] : tensor<16384xf32>, memref<?x16384xf32>
   }
   return
 }

@@ -75,7 +75,8 @@ static Work measureWork(Operation *op) {
 
 /// What loads in flight may take in a kernel that aims at `occupancy`.
 static int64_t getLoadRegisters(const TargetInfo &target, int64_t occupancy) {
-  return target.getRegistersAt(occupancy) * 3 / 4;
+  int64_t registers = target.getRegistersAt(occupancy);
+  return std::min(registers * 3 / 4, registers - kAddressRegisters);
 }
 
 static int64_t getKernelThreads(gpu::GPUFuncOp kernel,
