@@ -8,34 +8,87 @@
 
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace mlir;
 using namespace mlir::tile;
 
+static constexpr int64_t kSchedulersPerCore = 4;
+
 static constexpr TargetInfo describeNvidia(StringRef chip, int64_t sharedKiB,
                                            int64_t threadsPerCore) {
   return {.chip = chip,
+          .architecture = Architecture::NVPTX,
           .subgroupSize = 32,
           .maxThreads = 1024,
           .maxGrid = {INT32_MAX, 65535, 65535},
+          .maxGridThreads = INT64_MAX,
           .maxAccessBytes = 16,
           .sectorBytes = 32,
           .maxSharedBytes = sharedKiB * 1024,
+          .sharedBytesPerCore = sharedKiB * 1024,
           .sharedBanks = 32,
           .maxPrivateBytes = int64_t{256} * 1024,
           .maxRegistersPerThread = 255,
           .registersPerCore = 65536,
-          .maxThreadsPerCore = threadsPerCore};
+          .maxThreadsPerCore = threadsPerCore,
+          .registerGranule = 8};
+}
+
+/// A core is a compute unit, or from gfx10 on a pair of them. Each of its SIMDs
+/// holds up to `wavesPerSIMD` waves, which share `registersPerLane`.
+static constexpr TargetInfo describeAMD(StringRef chip, int64_t waveSize,
+                                        int64_t wavesPerSIMD,
+                                        int64_t registersPerLane,
+                                        int64_t registerGranule,
+                                        int64_t sharedKiBPerCore) {
+  return {.chip = chip,
+          .architecture = Architecture::AMDGCN,
+          .subgroupSize = waveSize,
+          .maxThreads = 1024,
+          .maxGrid = {INT32_MAX, 65535, 65535},
+          .maxGridThreads = UINT32_MAX,
+          .maxAccessBytes = 16,
+          .sectorBytes = 32,
+          .maxSharedBytes = int64_t{64} * 1024,
+          .sharedBytesPerCore = sharedKiBPerCore * 1024,
+          .sharedBanks = 32,
+          .maxPrivateBytes = int64_t{112} * 1024,
+          .maxRegistersPerThread = 256,
+          .registersPerCore = kSchedulersPerCore * waveSize * registersPerLane,
+          .maxThreadsPerCore = kSchedulersPerCore * waveSize * wavesPerSIMD,
+          .registerGranule = registerGranule};
 }
 
 static constexpr TargetInfo kTargets[] = {
-    describeNvidia("sm_80", 163, 2048), describeNvidia("sm_89", 99, 1536),
-    describeNvidia("sm_90", 227, 2048), describeNvidia("sm_100", 227, 2048),
+    describeNvidia("sm_80", 163, 2048),
+    describeNvidia("sm_89", 99, 1536),
+    describeNvidia("sm_90", 227, 2048),
+    describeNvidia("sm_100", 227, 2048),
     describeNvidia("sm_120", 99, 1536),
+    describeAMD("gfx906", 64, 10, 256, 4, 64),
+    describeAMD("gfx90a", 64, 8, 512, 8, 64),
+    describeAMD("gfx942", 64, 8, 512, 8, 64),
+    describeAMD("gfx1100", 32, 16, 1536, 24, 128),
 };
 
+int64_t TargetInfo::getMaxGrid(unsigned axis, int64_t threads) const {
+  return std::min(maxGrid[axis], maxGridThreads / (axis == 0 ? threads : 1));
+}
+
 int64_t TargetInfo::getRegisterBudget(int64_t residentThreads) const {
-  return std::min(maxRegistersPerThread, registersPerCore / residentThreads);
+  return getRegistersAt(getOccupancy(residentThreads));
+}
+
+int64_t TargetInfo::getOccupancy(int64_t residentThreads) const {
+  return llvm::divideCeilSigned(residentThreads,
+                                kSchedulersPerCore * subgroupSize);
+}
+
+int64_t TargetInfo::getRegistersAt(int64_t occupancy) const {
+  int64_t share =
+      registersPerCore / (kSchedulersPerCore * subgroupSize * occupancy);
+  return std::min(maxRegistersPerThread, share - share % registerGranule);
 }
 
 ArrayRef<TargetInfo> tile::getTargets() { return kTargets; }
@@ -46,12 +99,18 @@ const TargetInfo *tile::lookupTarget(StringRef chip) {
   return found == std::end(kTargets) ? nullptr : found;
 }
 
-const TargetInfo *tile::lookupTarget(StringRef chip, Location loc) {
-  if (const TargetInfo *target = lookupTarget(chip))
+const TargetInfo *tile::lookupTarget(StringRef chip, Location loc,
+                                     std::optional<Architecture> architecture) {
+  auto fits = [&](const TargetInfo &target) {
+    return !architecture || target.architecture == *architecture;
+  };
+  const TargetInfo *target = lookupTarget(chip);
+  if (target && fits(*target))
     return target;
   InFlightDiagnostic error = emitError(loc);
-  error << "unknown target '" << chip << "'; expected one of ";
-  llvm::interleaveComma(kTargets, error,
+  error << (target ? "this lowering is not for '" : "unknown target '") << chip
+        << "'; expected one of ";
+  llvm::interleaveComma(llvm::make_filter_range(kTargets, fits), error,
                         [&](const TargetInfo &known) { error << known.chip; });
   return nullptr;
 }

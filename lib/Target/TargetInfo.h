@@ -13,6 +13,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 namespace mlir {
 class Location;
@@ -23,19 +24,26 @@ namespace mlir::tile {
 /// The width of one bank of shared memory.
 constexpr int64_t kBankBytes = 4;
 
+/// Selects a chip's back end, and its table in the emulator.
+enum class Architecture { NVPTX, AMDGCN };
+
 /// What shared code may know about a chip. It asks about capabilities, never
 /// about the vendor.
 struct TargetInfo {
   StringRef chip;
+  Architecture architecture;
   /// A power of two.
   int64_t subgroupSize;
   int64_t maxThreads;
   std::array<int64_t, 3> maxGrid;
+  /// The most threads, over all programs, along the first axis of a grid.
+  int64_t maxGridThreads;
   /// The widest access of one thread, to global or shared memory.
   int64_t maxAccessBytes;
   /// The unit in which global memory is fetched.
   int64_t sectorBytes;
   int64_t maxSharedBytes;
+  int64_t sharedBytesPerCore;
   int64_t sharedBanks;
   /// Memory for the tiles of one thread that do not fit its registers.
   int64_t maxPrivateBytes;
@@ -43,9 +51,20 @@ struct TargetInfo {
   int64_t maxRegistersPerThread;
   int64_t registersPerCore;
   int64_t maxThreadsPerCore;
+  /// A thread gets its registers in multiples of this.
+  int64_t registerGranule;
+
+  /// The most programs of `threads` threads along `axis` of one launch.
+  int64_t getMaxGrid(unsigned axis, int64_t threads) const;
 
   /// The registers that each of `residentThreads` threads on a core can have.
   int64_t getRegisterBudget(int64_t residentThreads) const;
+
+  /// Occupancy is the number of subgroups on a core's busiest scheduler.
+  int64_t getOccupancy(int64_t residentThreads) const;
+
+  /// The registers that each thread can have at `occupancy`.
+  int64_t getRegistersAt(int64_t occupancy) const;
 };
 
 ArrayRef<TargetInfo> getTargets();
@@ -54,7 +73,10 @@ ArrayRef<TargetInfo> getTargets();
 const TargetInfo *lookupTarget(StringRef chip);
 
 /// As above, but an unknown chip is an error that lists the known ones.
-const TargetInfo *lookupTarget(StringRef chip, Location loc);
+/// Given an architecture, only its chips are known.
+const TargetInfo *
+lookupTarget(StringRef chip, Location loc,
+             std::optional<Architecture> architecture = std::nullopt);
 
 } // namespace mlir::tile
 

@@ -9,6 +9,7 @@
 #include "Analysis/Hazards.h"
 #include "Conversion/GPUForm.h"
 #include "Conversion/TileToGPU/Host.h"
+#include "Dialect/Tile/IR/OccupancyGoal.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 
 using namespace mlir;
@@ -105,6 +106,8 @@ Kernel::Kernel(LaunchOp launch, KernelModule &module, BoundsAnalysis &analysis,
                     prologue.getUnitAttr());
   function.setKnownBlockSizeAttr(
       prologue.getDenseI32ArrayAttr({threads, 1, 1}));
+  if (Attribute goal = launch->getAttr(kOccupancyAttrName))
+    function->setAttr(kOccupancyAttrName, goal);
   module.insert(function);
 
   // The prologue grows before this marker, and the body after it.
@@ -206,9 +209,12 @@ Value Kernel::captureStatusRecord() {
   return statusRecord = addParameter(getFlatType(record.getType()), {}, read);
 }
 
+int64_t Kernel::getMaxGrid(unsigned axis) {
+  return target.getMaxGrid(axis, static_cast<int64_t>(*launch.getThreads()));
+}
+
 bool Kernel::splitsGrid(unsigned axis) {
-  return bounds.getFacts(launch.getGrid()[axis]).getMax() >
-         target.maxGrid[axis];
+  return bounds.getFacts(launch.getGrid()[axis]).getMax() > getMaxGrid(axis);
 }
 
 Value Kernel::getProgramId(unsigned axis) {
@@ -217,7 +223,7 @@ Value Kernel::getProgramId(unsigned axis) {
       std::max<int64_t>(bounds.getFacts(launch.getGrid()[axis]).getMax(), 1);
   Value id = gpu::BlockIdOp::create(
       prologue, build.loc, static_cast<gpu::Dimension>(axis),
-      prologue.getIndexAttr(std::min(extent, target.maxGrid[axis])));
+      prologue.getIndexAttr(std::min(extent, getMaxGrid(axis))));
   if (!splitsGrid(axis))
     return id;
   return build.add(id, addParameter(prologue.getIndexType(),
@@ -262,7 +268,7 @@ void Kernel::buildCall() {
     extents[axis] = extent;
     if (!splitsGrid(axis))
       continue;
-    Value limit = build.get(target.maxGrid[axis]);
+    Value limit = build.get(getMaxGrid(axis));
     auto parts = scf::ForOp::create(host, build.loc, zero, extent, limit);
     host.setInsertionPointToStart(parts.getBody());
     offsets[axis] = parts.getInductionVar();

@@ -99,20 +99,38 @@ def TileExplainAccesses : Tile_Pass<"tile-explain-accesses"> {
   let options = [Tile_ChipOption];
 }
 
+def TileChooseOccupancy : Tile_Pass<"tile-choose-occupancy"> {
+  let summary = "Turn occupancy goals into a register budget for each kernel";
+  let description = [{
+    Runs after distribution. Gives each kernel that has a
+    [goal](targets.md#occupancy) the attribute `tile.occupancy_range`, which
+    `tile-unroll` and the back end follow. A launch's own goal comes before the
+    option.
+  }];
+  let options = [
+    Tile_ChipOption,
+    Option<"occupancy", "occupancy", "std::string", "",
+           "The goal: max, relaxed, auto, or subgroups for each scheduler">,
+    Option<"remarks", "remarks", "bool", "false",
+           "Say what each kernel aims at, and why">
+  ];
+}
+
 def TileUnroll : Tile_Pass<"tile-unroll"> {
   let summary = "Unroll the loops of kernels and issue their loads early";
   let description = [{
     Runs after distribution. A loop over the registers of a tile is unrolled
     fully if the tile then fits in registers. Other innermost loops that load
-    are unrolled as far as the loaded values fit in half of the register budget.
+    are unrolled as far as the loaded values fit in their share of the budget.
     Loads then move up in groups of that size, never across a barrier or a store
     that may alias. Unrolled size is bounded, so very large tiles stay loops.
   }];
   let options = [
     Tile_ChipOption,
     Option<"registers", "registers", "int64_t", "0",
-           "The register budget of a thread; 0 takes what leaves room for a "
-           "quarter of the chip's threads">
+           "The register budget of a thread; 0 takes that of the kernel's "
+           "occupancy goal, or else leaves room for a quarter of the chip's "
+           "threads">
   ];
 }
 
