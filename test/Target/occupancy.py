@@ -9,9 +9,10 @@ import numpy as np
 from tiletest import EXAMPLES, Program
 
 EXAMPLE = EXAMPLES / "load_fma_store.mlir"
+SOURCE = EXAMPLE.read_text()
 
 
-def report(target, goal, source=EXAMPLE.read_text()):
+def report(target, goal, source=SOURCE):
     command = ["tile-compile", "-", f"--target={target}", "--report", "-o", os.devnull]
     command += [f"--pipeline-options=versions=fast occupancy={goal}"]
     header, row = subprocess.check_output(command, input=source, text=True).splitlines()
@@ -33,7 +34,7 @@ assert report("sm_90", 16)["registers"] <= 32
 assert report("sm_90", "max")["registers"] < report("sm_90", "relaxed")["registers"] <= 128
 
 # A launch's own goal comes first.
-own = EXAMPLE.read_text().replace("threads(256)", "threads(256) occupancy(relaxed)")
+own = SOURCE.replace("threads(256)", "threads(256) occupancy(relaxed)")
 assert report("gfx906", "max", own) == relaxed
 
 # No goal changes a result.

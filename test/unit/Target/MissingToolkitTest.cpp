@@ -44,8 +44,8 @@ protected:
     })";
     auto source = parseSourceString<ModuleOp>(llvm::formatv(kProgram, op).str(),
                                               &context, "f.mlir");
-    return compileProgram(*source,
-                          {.chip = chip, .toolkit = {.cudaRoots = {}, .rocmRoots = {}}});
+    return compileProgram(
+        *source, {.chip = chip, .toolkit = {.cudaRoots = {}, .rocmRoots = {}}});
   }
 
   MLIRContext context{MLIRContext::Threading::DISABLED};
