@@ -8,15 +8,13 @@ program = Program(EXAMPLES / "gelu.mlir")
 rng = np.random.default_rng(0)
 
 
-def check(entry, shape, offset=0, **keywords):
+def check(entry, shape, offset=0):
     data = to_bf16(rng.standard_normal(shape) * 2)
     x = from_bf16(data).astype(np.float64)
     exact = x * 0.5 * (1 + np.vectorize(math.erf, otypes="d")(x / math.sqrt(2)))
-    results = program.run_everywhere(At(data, offset), entry=entry, **keywords)
-    for result in results:
+    for result in program.run_everywhere(At(data, offset), entry=entry):
         # Half a bf16 step, and what 1 + erf loses to cancellation in f32.
         np.testing.assert_allclose(from_bf16(result[0]), exact, 2**-8, 2e-6, err_msg=result.target)
-    return results
 
 
 for length in (0, 1, 1023, 4096, 100003):
@@ -27,7 +25,7 @@ for rows, offset in ((0, 0), (3, 0), (3, 1)):
     check("gelu_rows", (rows, 1024), offset)
 
 # A ragged length keeps wide accesses.
-[result] = check("gelu", 100003, targets=["sm_90"], stats=True)
-assert result.stats["global_bytes"] == 2 * 2 * 100003, result.stats
-assert result.stats["global_bytes"] / result.stats["global_accesses"] >= 14, result.stats
-assert result.stats["barriers"] == 0, result.stats
+for stats in program.count_everywhere(np.zeros(100003, np.uint16), entry="gelu"):
+    assert stats["global_bytes"] == 2 * 2 * 100003, stats
+    assert stats["global_bytes"] / stats["global_accesses"] >= 14, stats
+    assert stats["barriers"] == 0, stats

@@ -29,9 +29,9 @@ for shape in ((128, 192), (100, 72), (67, 131)):
     for result in transpose.run_everywhere(x, np.zeros(shape[::-1], "f4")):
         result.expect(1, x.T)
 x = np.zeros((128, 128), "f4")
-stats = transpose.run(x, x.copy(), target="sm_90", stats=True).stats
-assert stats["sectors"] == stats["ideal_sectors"] and stats["bank_conflicts"] == 0, stats
-assert stats["global_bytes"] == 16 * stats["global_accesses"], stats
+for stats in transpose.count_everywhere(x, x.copy()):
+    assert stats["sectors"] == stats["ideal_sectors"] and stats["bank_conflicts"] == 0, stats
+    assert stats["global_bytes"] == 16 * stats["global_accesses"], stats
 
 # One vector goes along both axes; a reduction comes back along the other; a table, an iota and a
 # transposing broadcast join in.

@@ -121,5 +121,5 @@ func.func @f(%x: memref<1009xf32>, %y: memref<f32>) {
 }""")
 for result in variance.run_everywhere(np.full(1009, 3, "f4"), np.array(1, "f4")):
     result.expect(1, 0)
-stats = variance.run(np.zeros(1009, "f4"), np.array(1, "f4"), target="sm_90", stats=True).stats
-assert stats["barriers"] == 2, stats
+for stats in variance.count_everywhere(np.zeros(1009, "f4"), np.array(1, "f4")):
+    assert stats["barriers"] == 2, stats

@@ -22,8 +22,8 @@ for name, dtype, rtol in (("f16", np.float16, 1e-3), ("f32", np.float32, 2e-6)):
                 result.expect(2, exact, rtol=rtol, atol=1e-7, what=what)
 
 # An update in place takes the fast version: 16 bytes an access, one barrier a row.
-stats = program.run(x, w, x, EPS, entry=entry, target="sm_90", stats=True).stats
-assert stats["global_bytes"] == 16 * stats["global_accesses"], stats
-assert stats["barriers"] == 5, stats
+for stats in program.count_everywhere(x, w, x, EPS, entry=entry):
+    assert stats["global_bytes"] == 16 * stats["global_accesses"], stats
+    assert stats["barriers"] == 5, stats
 
 program.expect_error("must have the same number of rows", x, w, y[:4], EPS, entry=entry)

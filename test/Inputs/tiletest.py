@@ -20,7 +20,7 @@ from pathlib import Path
 import numpy as np
 
 # Every execution test runs on all of these: add a target here.
-COMPILED_TARGETS = ["sm_90"]
+COMPILED_TARGETS = ["sm_90", "gfx942", "gfx1100"]
 TARGETS = ["reference", *COMPILED_TARGETS]
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
@@ -118,6 +118,11 @@ class Program:
     def run_everywhere(self, *arguments, targets=TARGETS, **keywords):
         """A result for each target, the reference first."""
         return for_each(lambda target: self.run(*arguments, target=target, **keywords), targets)
+
+    def count_everywhere(self, *arguments, **keywords):
+        """The emulator's statistics for each compiled target, whose name is under "target"."""
+        results = self.run_everywhere(*arguments, targets=COMPILED_TARGETS, stats=True, **keywords)
+        return [result.stats | {"target": result.target} for result in results]
 
     def compare(self, *arguments, rtol=0, atol=0, ulps=None, **keywords):
         """Checks all outputs of each compiled target against the reference; returns all results.
