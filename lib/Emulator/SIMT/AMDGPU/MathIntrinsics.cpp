@@ -76,6 +76,22 @@ static Scalars lowerFractionAndExponent(Emitter &emitter,
   return results;
 }
 
+/// `x - floor(x)`, kept below one.
+static Scalars lowerFractionalPart(Emitter &emitter, const Operation &call) {
+  Type *type = call.source.getType()->getScalarType();
+  FloatOp floor = emitter.getFloatOp(FloatOpcode::RoundToIntegral, type);
+  floor.rounding = Rounding::Down;
+  APFloat limit = APFloat::getOne(type->getFltSemantics());
+  limit.next(/*nextDown=*/true);
+  return call.mapElements([&](Elements x) {
+    Value *part =
+        emitter.computeFloat(emitter.getFloatOp(FloatOpcode::Sub, type),
+                             {x[0], emitter.computeFloat(floor, x)});
+    return emitter.computeFloat(emitter.getFloatOp(FloatOpcode::Minimum, type),
+                                {part, emitter.getInt(limit.bitcastToAPInt())});
+  });
+}
+
 /// The median of three, or their minimum if one is a NaN.
 static Scalars lowerMedian(Emitter &emitter, const Operation &call) {
   auto apply = [&](FloatOpcode opcode, Value *a, Value *b) {
@@ -132,6 +148,8 @@ void amdgpu::addMathIntrinsics(IntrinsicTable &table) {
       {"exp", Exp},
       {"log", Log},
       {"log10", Log10},
+      {"amdgcn.sin", SinOfTurns},
+      {"amdgcn.cos", CosOfTurns},
       {"amdgcn.frexp.mant", Fraction},
       {"amdgcn.frexp.exp", Exponent}};
   for (auto [name, opcode] : unary)
@@ -143,6 +161,7 @@ void amdgpu::addMathIntrinsics(IntrinsicTable &table) {
   table.add("llvm.sqrt", lowerSquareRoot);
   table.add("llvm.ldexp", lowerScale);
   table.add("llvm.frexp", lowerFractionAndExponent);
+  table.add("llvm.amdgcn.fract", lowerFractionalPart);
   table.add("llvm.amdgcn.fmed3", lowerMedian);
   table.add("llvm.amdgcn.class", lowerClassTest);
   table.add("llvm.amdgcn.trig.preop",

@@ -12,6 +12,7 @@
 #include <bit>
 #include <cfenv>
 #include <cmath>
+#include <numbers>
 
 // Everything is computed in double and then narrowed. With over twice the bits
 // of f32, rounding twice is harmless for +, -, *, / and sqrt, and for any
@@ -179,6 +180,10 @@ static llvm::FPClassTest classify(uint64_t bits, Encoding encoding) {
   return kind & (bits == magnitude ? llvm::fcPositive : llvm::fcNegative);
 }
 
+static double toRadians(double turns) {
+  return std::remainder(turns, 1.0) * 2 * std::numbers::pi;
+}
+
 static uint64_t convert(FloatOp op, uint64_t bits) {
   auto flushes = [&](FloatFormat format) {
     return op.flushes &&
@@ -238,6 +243,10 @@ static uint64_t evaluateInHostMode(FloatOp op, uint64_t first, uint64_t second,
     return result(std::sin(a));
   case Cos:
     return result(std::cos(a));
+  case SinOfTurns:
+    return result(std::sin(toRadians(a)));
+  case CosOfTurns:
+    return result(std::cos(toRadians(a)));
   case Tanh:
     return result(std::tanh(a));
   case Scale:

@@ -37,6 +37,9 @@ enum class FloatOpcode : uint8_t {
   Log10,
   Sin,
   Cos,
+  /// The angle is in turns, not in radians.
+  SinOfTurns,
+  CosOfTurns,
   Tanh,
   /// `ldexp`: the second operand is a 32-bit integer.
   Scale,

@@ -117,6 +117,11 @@ TEST_F(SIMTAMDGPU, NativeApproximationsFlushF32Subnormals) {
   EXPECT_EQ(computeBits("float", "%r = fdiv afn" + operands), 0U);
 }
 
+TEST_F(SIMTAMDGPU, AnglesAreInTurns) {
+  EXPECT_EQ(call("float", "amdgcn.sin.f32(float 1000.75)"), bits(-1.0F));
+  EXPECT_EQ(call("float", "amdgcn.cos.f32(float 0.125)"), bits(0.70710678F));
+}
+
 TEST_F(SIMTAMDGPU, PartsOfFloats) {
   EXPECT_EQ(call("float", "ldexp.f32.i32(float 3.0, i32 -150)"), 2U);
   EXPECT_EQ(call("float", "ldexp.f32.i16(float 3.0, i16 -1)"), bits(1.5F));
@@ -125,6 +130,8 @@ TEST_F(SIMTAMDGPU, PartsOfFloats) {
   EXPECT_EQ(call("double", "amdgcn.frexp.mant.f64(double 24.0)"), bits(0.75));
   EXPECT_EQ(call("i32", "amdgcn.frexp.exp.i32.f64(double 24.0)"), 5U);
   EXPECT_EQ(call("i32", "amdgcn.frexp.exp.i32.f16(half 0xH7C00)"), 0U);
+  EXPECT_EQ(call("float", "amdgcn.fract.f32(float -2.25)"), bits(0.75F));
+  EXPECT_EQ(call("half", "amdgcn.fract.f16(half 0xH8001)"), 0x3BFFU);
   EXPECT_EQ(call("i1", "amdgcn.class.f32(float -0.0, i32 32)"), 1U);
   EXPECT_EQ(call("i1", "amdgcn.class.f32(float -0.0, i32 64)"), 0U);
   EXPECT_EQ(call("half", "amdgcn.fmed3.f16(half 4.0, half 1.0, half 2.0)"),
