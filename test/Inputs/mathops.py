@@ -27,7 +27,7 @@ def sample(element, seed=0):
     return rng.permutation(np.concatenate(parts))
 
 
-def check(ops, element, x=None, y=None, *, result=None, ulps=0, scalars=False):
+def check(ops, element, x=None, y=None, *, result=None, ulps=0, atol=0, scalars=False):
     """Each op uses `%x` and `%y`, of type `{T}`, and gives type `{R}`."""
     result = result or element
     x = sample(element) if x is None else x
@@ -39,6 +39,8 @@ def check(ops, element, x=None, y=None, *, result=None, ulps=0, scalars=False):
         for op, actual in apply_ops(typed, operands, scalars=scalars, target=target).items():
             expected = reference[op]
             wrong = actual != expected if result[0] == "i" else _differ(actual, expected, ulps)
+            if atol:
+                wrong &= ~np.isclose(actual, expected, rtol=0, atol=atol)
             at = np.argmax(wrong)
             assert not wrong.any(), (
                 f"{op} on {target} gives {actual[at]!r}, not {expected[at]!r}, "

@@ -23,9 +23,11 @@ check(unary("isfinite isinf isnan isnormal"), "f16", result="i1")
 
 # The approximations may flush subnormals, and lose accuracy as operands grow.
 moderate = np.linspace(1.5, 8, COUNT, dtype=np.float32)
-approximate = unary("cos erf exp exp2 log log2 log10 rsqrt sin sqrt tanh", "fastmath<afn>")
+approximate = unary("erf exp exp2 log log2 log10 rsqrt sqrt tanh", "fastmath<afn>")
 divisions = [f"arith.divf %x, %y fastmath<{flag}> : {{T}}" for flag in ("afn", "arcp")]
 check(approximate + divisions, "f32", moderate, moderate[::-1].copy(), ulps=16)
+# Scaling the angle to turns rounds it, so near a zero the error is not relative.
+check(unary("cos sin", "fastmath<afn>"), "f32", moderate, atol=2**-20)
 
 for element in ("i8", "i64"):
     base = sample(element)
