@@ -4,7 +4,7 @@
 import numpy as np
 from elementwise import apply_ops
 from mathops import COUNT, binary, check, sample, unary
-from tiletest import ulp_distance
+from tiletest import COMPILED_TARGETS, ulp_distance
 
 LINKED = unary("acos acosh asin asinh atan atanh cbrt cos cosh erfc expm1 log1p sin sinh tan")
 LINKED += binary("math", "atan2 powf")
@@ -19,10 +19,10 @@ x, n = sample("f32"), np.resize(np.array([-7, -2, -1, 0, 1, 2, 3, 30, 2**24 + 1]
 x[n > 30] = -1
 ops = {"math.fpowi %x, %n : $f32, $i32": "f32", "math.sincos %x : $f32#0": "f32"}
 ops |= {"math.sincos %x : $f32#1": "f32"}
-results = apply_ops(ops, {"x": ("f32", x), "n": ("i32", n)}, scalars=True, target="sm_90")
 with np.errstate(all="ignore"):
     wide = x.astype(np.float64)
-    for (op, actual), exact in zip(
-        results.items(), [wide**n, np.sin(wide), np.cos(wide)], strict=True
-    ):
-        assert ulp_distance(actual, exact.astype(np.float32)).max() <= 4, op
+    expected = [exact.astype(np.float32) for exact in (wide**n, np.sin(wide), np.cos(wide))]
+for target in COMPILED_TARGETS:
+    results = apply_ops(ops, {"x": ("f32", x), "n": ("i32", n)}, scalars=True, target=target)
+    for (op, actual), exact in zip(results.items(), expected, strict=True):
+        assert ulp_distance(actual, exact).max() <= 4, (op, target)

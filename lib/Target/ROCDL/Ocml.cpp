@@ -7,6 +7,7 @@
 #include "Target/ROCDL/Ocml.h"
 
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/TargetParser/TargetParser.h"
 
@@ -45,8 +46,23 @@ static void defineOptions(Module &module, const TargetInfo &target) {
   }
 }
 
+/// `expm1` and `log1p` have the sign of their operand, which ocml loses for -0.
+static void restoreSigns(Module &module) {
+  for (StringRef name : {"expm1_f16", "expm1_f32", "expm1_f64", "log1p_f16",
+                         "log1p_f32", "log1p_f64"}) {
+    Function *function = module.getFunction(("__ocml_" + name).str());
+    if (!function)
+      continue;
+    for (BasicBlock &block : *function)
+      if (auto *exit = dyn_cast<ReturnInst>(block.getTerminator()))
+        exit->setOperand(0, IRBuilder<>(exit).CreateCopySign(
+                                exit->getReturnValue(), function->getArg(0)));
+  }
+}
+
 void mlir::tile::configureOcml(Module &module, const TargetInfo &target) {
   defineOptions(module, target);
+  restoreSigns(module);
   for (Function &function : module) {
     if (!function.hasLocalLinkage())
       continue;
