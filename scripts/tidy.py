@@ -1,7 +1,7 @@
 """Runs clang-tidy on every source of a build: tidy.py BUILD_DIR [TARGET...].
 
 Most of clang-tidy's time goes to upstream's headers, once per translation unit. So the sources of
-each CMake target are checked as one unit, and their file-local names must not clash.
+each CMake target are checked as one unit, which is halved while their file-local names clash.
 """
 
 import json
@@ -22,7 +22,11 @@ def check(unit: Path, commands: list[dict[str, str]]) -> bool:
     )
     unit.write_text("".join(includes))
     arguments = shlex.split(commands[0]["command"])
-    flags = arguments[1 : arguments.index("-o")]
+    compiler, *flags = arguments[: arguments.index("-o")]
+    parse = [compiler, *flags, "-fsyntax-only", "-ferror-limit=1", str(unit)]
+    if len(commands) > 1 and subprocess.run(parse, capture_output=True).returncode != 0:
+        middle = len(commands) // 2
+        return check(unit, commands[:middle]) & check(unit, commands[middle:])
     config = Path(__file__).resolve().parents[1] / ".clang-tidy"
     done = subprocess.run(
         ["clang-tidy-22", "--quiet", f"--config-file={config}", unit, "--", *flags],

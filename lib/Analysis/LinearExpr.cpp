@@ -30,8 +30,10 @@ LinearExpr LinearExpr::operator+(const LinearExpr &other) const {
     });
     if (same == sum.terms.end())
       sum.terms.push_back(term);
-    else if ((same->coefficient += term.coefficient) == 0)
+    else if (same->coefficient == -term.coefficient)
       sum.terms.erase(same);
+    else
+      same->coefficient += term.coefficient;
   }
   return sum;
 }

@@ -92,7 +92,7 @@ static APInt raise(Int base, Int exponent) {
   return result;
 }
 
-static void addIntegerRules(Rules &rules) {
+static void addIntegerMathRules(Rules &rules) {
   addElementwise<AbsIOp>(rules, [](Int a) { return a.abs(); });
   addElementwise<CountLeadingZerosOp>(
       rules, [](Int a) -> uint64_t { return a.countl_zero(); });
@@ -106,5 +106,5 @@ static void addIntegerRules(Rules &rules) {
 void reference::addMathRules(Rules &rules) {
   addFunctionRules(rules);
   addFormatRules(rules);
-  addIntegerRules(rules);
+  addIntegerMathRules(rules);
 }

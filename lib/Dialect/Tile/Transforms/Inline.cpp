@@ -37,7 +37,8 @@ public:
       FailureOr<int64_t> added = call ? countOps(call) : 1;
       if (failed(added))
         return failure();
-      if ((size += *added) <= kMaxOps)
+      size += *added;
+      if (size <= kMaxOps)
         return success();
       return function.emitError()
              << "@" << function.getName() << " has more than " << kMaxOps

@@ -52,7 +52,7 @@ static void replaceSwitch(RewriterBase &rewriter, scf::IndexSwitchOp op) {
   rewriter.replaceOp(op, results);
 }
 
-static void inlineRegion(RewriterBase &rewriter, scf::ExecuteRegionOp op) {
+static void replaceByBody(RewriterBase &rewriter, scf::ExecuteRegionOp op) {
   Block *body = &op.getRegion().front();
   Operation *yield = body->getTerminator();
   rewriter.inlineBlockBefore(body, op);
@@ -100,6 +100,7 @@ static void eraseUnusedFunctions(ModuleOp module) {
         !function || function.isPublic())
       live.insert(&op);
   SymbolTable symbols(module);
+  // NOLINTNEXTLINE(modernize-loop-convert): the set grows meanwhile.
   for (size_t next = 0; next < live.size(); ++next) {
     std::optional<SymbolTable::UseRange> uses =
         SymbolTable::getSymbolUses(live[next]);
@@ -135,7 +136,7 @@ LogicalResult tile::prepareEntries(ModuleOp module) {
   for (func::FuncOp entry : entries) {
     nameKernels(entry);
     entry.walk([&](scf::IndexSwitchOp op) { replaceSwitch(rewriter, op); });
-    entry.walk([&](scf::ExecuteRegionOp op) { inlineRegion(rewriter, op); });
+    entry.walk([&](scf::ExecuteRegionOp op) { replaceByBody(rewriter, op); });
     entry.walk([&](ReduceOp op) { widenReduction(rewriter, op); });
     guardArithmetic(entry);
     resolveViews(entry);

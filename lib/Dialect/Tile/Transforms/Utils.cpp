@@ -90,6 +90,7 @@ LogicalResult Hoister::hoist(Operation *op,
       slice.insert(member);
   };
   include(op);
+  // NOLINTNEXTLINE(modernize-loop-convert): the slice grows meanwhile.
   for (size_t next = 0; next < slice.size(); ++next) {
     if (slice[next] == point || !canMove(slice[next]))
       return failure();
