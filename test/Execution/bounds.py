@@ -112,3 +112,26 @@ func.func @f(%x: memref<?xf32>, %y: memref<8x256xf32>) {
 x = np.arange(300, dtype="f4")
 for result in skewed.run_everywhere(At(x, 0), np.zeros((8, 256), "f4")):
     result.expect(1, [x[r % 4 :][:256] for r in range(8)])
+
+# Rows that start 2^31 and 2^32 bytes into a buffer are not row 0.
+far = Program("""
+!big = memref<?x1048576xi8>
+func.func @f(%y: memref<2x64xi8>, %rows: index, %row: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %nines = arith.constant dense<9> : tensor<64xi8>
+  %big = memref.alloc(%rows) : !big
+  tile.launch (%i) in (%c1) {
+    %n = tile.iota : tensor<64xi8>
+    tile.store %nines, %big[%c0, %c0] : tensor<64xi8>, !big
+    tile.store %n, %big[%row, %c0] : tensor<64xi8>, !big
+    %a = tile.load %big[%c0, %c0] : !big -> tensor<64xi8>
+    %b = tile.load %big[%row, %c0] : !big -> tensor<64xi8>
+    tile.store %a, %y[%c0, %c0] : tensor<64xi8>, memref<2x64xi8>
+    tile.store %b, %y[%c1, %c0] : tensor<64xi8>, memref<2x64xi8>
+  }
+  return
+}""")
+for row in (2048, 4096):
+    for result in far.run_everywhere(np.zeros((2, 64), "i1"), 4097, row):
+        result.expect(0, [[9] * 64, range(64)])

@@ -86,3 +86,25 @@ x, y = rng.standard_normal((2, 2, 131072)).astype("f4")
 for options in ("", "versions=general"):
     for result in huge.run_everywhere(x, y, x, options=options):
         result.expect(2, x + y)
+
+# A transposition too large for static shared memory, under an i1 argument.
+large = Program("""
+!flipped = memref<128x128xf32, strided<[1, 128]>>
+func.func @f(%x: memref<128x128xf32>, %y: memref<128x128xf32>, %negates: i1) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %flipped = memref.transpose %y (i, j) -> (j, i) : memref<128x128xf32> to !flipped
+  tile.launch (%i) in (%c1) threads(512) {
+    %t = tile.load %x[%c0, %c0] : memref<128x128xf32> -> tensor<128x128xf32>
+    %n = arith.negf %t : tensor<128x128xf32>
+    %u = arith.select %negates, %n, %t : tensor<128x128xf32>
+    tile.store %u, %flipped[%c0, %c0] : tensor<128x128xf32>, !flipped
+  }
+  return
+}""")
+x = rng.standard_normal((128, 128)).astype("f4")
+for negates, sign in (("true", -1), ("false", 1)):
+    for result in large.run_everywhere(x, np.zeros_like(x), negates):
+        result.expect(1, sign * x.T)
+stats = large.run(x, x.copy(), "true", target="sm_90", stats=True).stats
+assert stats["barriers"] == 1 and stats["sectors"] == stats["ideal_sectors"], stats
