@@ -53,7 +53,7 @@ def count_misses(case, **ours):
     return str(report).count("missed")
 
 
-gelu, rmsnorm = CASES[0], CASES[-1]
+gelu, rmsnorm = (next(c for c in CASES if c.example == name) for name in ("gelu", "rmsnorm"))
 assert count_misses(gelu, instructions=60) == 0
 assert count_misses(gelu, instructions=61, branches=1) == 2
 assert count_misses(rmsnorm, instructions=90, barriers=1, branches=1) == 0
