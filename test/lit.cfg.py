@@ -1,4 +1,4 @@
-# ruff: noqa: F821 (lit defines `config`)
+# ruff: noqa: F821 (lit defines `config` and `lit_config`)
 import os
 import shutil
 import subprocess
@@ -21,6 +21,11 @@ path = [binary / "bin", config.llvm_tools_dir, *wheel_tools, os.environ["PATH"]]
 config.environment["PATH"] = os.pathsep.join(map(str, path))
 config.environment["PYTHONPATH"] = str(source / "test" / "Inputs")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+# Starting its threads takes longer than the rest of importing NumPy.
+config.environment["OPENBLAS_NUM_THREADS"] = "1"
+# See Inputs/targets.py.
+config.environment["TILE_TEST_TARGETS"] = lit_config.params.get("targets", "")
+config.environment["TILE_TEST_FULL"] = lit_config.params.get("full", "")
 
 config.substitutions += [
     ("%python", config.python),

@@ -1,7 +1,7 @@
 # RUN: %python %s
 # Every element is checked in every dimension, at both ends.
 import numpy as np
-from tiletest import At, Program, for_each
+from tiletest import At, Program, for_each, targets_with
 
 
 def window(array, starts, shape, pad):
@@ -132,6 +132,7 @@ func.func @f(%y: memref<2x64xi8>, %rows: index, %row: index) {
   }
   return
 }""")
+roomy = targets_with(buffer_bytes=4097 * 2**20)
 for row in (2048, 4096):
-    for result in far.run_everywhere(np.zeros((2, 64), "i1"), 4097, row):
+    for result in far.run_everywhere(np.zeros((2, 64), "i1"), 4097, row, targets=roomy):
         result.expect(0, [[9] * 64, range(64)])

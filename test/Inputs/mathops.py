@@ -2,7 +2,7 @@
 
 import numpy as np
 from elementwise import DTYPES, apply_ops
-from tiletest import COMPILED_TARGETS, from_bf16, to_bf16, ulp_distance
+from tiletest import COMPILED_TARGETS, from_bf16, targets_with, to_bf16, ulp_distance
 
 COUNT = 1024
 
@@ -27,7 +27,18 @@ def sample(element, seed=0):
     return rng.permutation(np.concatenate(parts))
 
 
-def check(ops, element, x=None, y=None, *, result=None, ulps=0, atol=0, scalars=False):
+def check(
+    ops,
+    element,
+    x=None,
+    y=None,
+    *,
+    result=None,
+    ulps=0,
+    atol=0,
+    scalars=False,
+    targets=COMPILED_TARGETS,
+):
     """Each op uses `%x` and `%y`, of type `{T}`, and gives type `{R}`."""
     result = result or element
     x = sample(element) if x is None else x
@@ -35,7 +46,7 @@ def check(ops, element, x=None, y=None, *, result=None, ulps=0, atol=0, scalars=
     typed = {op.format(T=f"${element}", R=f"${result}"): result for op in ops}
     operands = {"x": (element, x), "y": (element, y)}
     reference = apply_ops(typed, operands)
-    for target in COMPILED_TARGETS:
+    for target in targets_with(types=[element, result], among=targets):
         for op, actual in apply_ops(typed, operands, scalars=scalars, target=target).items():
             expected = reference[op]
             wrong = actual != expected if result[0] == "i" else _differ(actual, expected, ulps)

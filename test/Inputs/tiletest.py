@@ -7,21 +7,24 @@
 
 An argument is a scalar, an array or `At(array, offset)`. The same array object passed twice is one
 buffer. A bf16 array is its bits: see `to_bf16`.
+
+"Everywhere" is each target of targets.py that has the program's element types. A test that needs
+more says so: `run_everywhere(..., targets=targets_with(shared_bytes=2**16))`.
 """
 
 import json
 import os
+import re
 import subprocess
 import tempfile
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-
-# Every execution test runs on all of these: add a target here.
-COMPILED_TARGETS = ["sm_90", "gfx942", "gfx1100"]
-TARGETS = ["reference", *COMPILED_TARGETS]
+from targets import COMPILED_TARGETS as COMPILED_TARGETS
+from targets import FULL, TARGETS, describe, targets_with
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
@@ -66,14 +69,19 @@ class Result:
     # The array of each memref argument after the run, by argument number.
     outputs: dict[int, np.ndarray]
     stats: dict[str, int] | None
+    variant: str = ""
 
     def __getitem__(self, number):
         return self.outputs[number]
 
+    @property
+    def engine(self):
+        return _name_engine(self.target, self.variant)
+
     def expect(self, number, expected, *, rtol=0, atol=0, ulps=None, what=""):
         """Checks an output, exactly unless given a tolerance. NaN equals NaN."""
         actual = self[number]
-        where = f"argument {number} of {self.entry or 'the entry'} on {self.target} {what}"
+        where = f"argument {number} of {self.entry or 'the entry'} on {self.engine} {what}"
         assert actual.shape == np.shape(expected), f"{where}: shape {actual.shape}"
         if ulps is not None:
             expected = np.asarray(expected).astype(actual.dtype)
@@ -95,10 +103,17 @@ class Program:
     def __init__(self, source, entry=None):
         """`source` is MLIR text, which runs as `program.mlir`, or a `Path`."""
         self.source, self.entry = source, entry
+        self._text = source.read_text() if isinstance(source, Path) else source
+        code = re.sub(r"//.*", "", self._text)
+        self.types = set(re.findall(r"(?:(?<=[\d?]x)|(?<![\w%@]))(bf16|[if]\d+)\b", code))
 
-    def run(self, *arguments, target="reference", entry=None, stats=False, options=""):
+    def run(
+        self, *arguments, target="reference", variant=None, entry=None, stats=False, options=""
+    ):
         """Runs on one target. `stats` emulates; `options` are those of the pipeline."""
         entry = entry or self.entry
+        variant = variant or self._spread(target, arguments, entry, options)
+        engine = _name_engine(target, variant)
         with tempfile.TemporaryDirectory() as name:
             directory = Path(name)
             command = ["tile-run", self._place(directory), f"--target={target}", "--output-dir=out"]
@@ -106,22 +121,32 @@ class Program:
             command += ["--stats=out/stats.json"] if stats else []
             command += [f"--pipeline-options={options}"] if options else []
             command += ["--", *_save(arguments, directory)]
-            done = subprocess.run(command, cwd=directory, capture_output=True, text=True)
+            environment = os.environ | describe(target).variants[variant]
+            done = subprocess.run(
+                command, cwd=directory, env=environment, capture_output=True, text=True
+            )
             out = directory / "out"
             if done.returncode == 1 and not out.exists():
-                raise RunError(f"on {target}:\n{done.stderr}")
-            assert done.returncode == 0, f"status {done.returncode} on {target}:\n{done.stderr}"
+                raise RunError(f"on {engine}:\n{done.stderr}")
+            assert done.returncode == 0, f"status {done.returncode} on {engine}:\n{done.stderr}"
             outputs = {int(f.stem.removeprefix("arg")): np.load(f) for f in out.glob("arg*.npy")}
             counts = json.loads((out / "stats.json").read_text()) if stats else None
-            return Result(target, entry, outputs, counts)
+            return Result(target, entry, outputs, counts, variant)
 
     def run_everywhere(self, *arguments, targets=TARGETS, **keywords):
-        """A result for each target, the reference first."""
-        return for_each(lambda target: self.run(*arguments, target=target, **keywords), targets)
+        """A result for each target, the reference first. Examples get one for each variant."""
+        every_variant = FULL or isinstance(self.source, Path)
+        runs = [
+            {"target": target, "variant": variant}
+            for target in targets_with(types=self.types, among=targets)
+            for variant in (describe(target).variants if every_variant else [None])
+        ]
+        return for_each(lambda run: self.run(*arguments, **run, **keywords), runs)
 
-    def count_everywhere(self, *arguments, **keywords):
-        """The emulator's statistics for each compiled target, whose name is under "target"."""
-        results = self.run_everywhere(*arguments, targets=COMPILED_TARGETS, stats=True, **keywords)
+    def count_everywhere(self, *arguments, targets=TARGETS, **keywords):
+        """The statistics of each target that counts traffic, whose name is under "target"."""
+        targets = targets_with(counts_traffic=True, among=targets)
+        results = self.run_everywhere(*arguments, targets=targets, stats=True, **keywords)
         return [result.stats | {"target": result.target} for result in results]
 
     def compare(self, *arguments, rtol=0, atol=0, ulps=None, **keywords):
@@ -140,7 +165,7 @@ class Program:
 
     def expect_error(self, message, *arguments, targets=TARGETS, **keywords):
         """Checks that each target fails with one error, which contains `message`."""
-        for target in targets:
+        for target in targets_with(types=self.types, among=targets):
             try:
                 self.run(*arguments, target=target, **keywords)
             except RunError as error:
@@ -148,6 +173,15 @@ class Program:
                 assert message in text and text.count("error: ") == 1, f"no {message!r} {text}"
             else:
                 raise AssertionError(f"expected {message!r}, but the run on {target} succeeded")
+
+    def _spread(self, target, arguments, *settings):
+        """One of the target's variants: the same for the same run, and spread over a test's."""
+        variants = list(describe(target).variants)
+        shapes = [
+            (np.shape(a.array), a.offset) if isinstance(a, At) else np.shape(a) or a
+            for a in arguments
+        ]
+        return variants[zlib.crc32(repr((self._text, shapes, settings)).encode()) % len(variants)]
 
     def _place(self, directory):
         if isinstance(self.source, Path):
@@ -160,6 +194,10 @@ def for_each(function, cases):
     """Maps `function` over `cases`, several at a time."""
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(pool.map(function, cases))
+
+
+def _name_engine(target, variant):
+    return f"{target} ({variant})" if variant else target
 
 
 def _save(arguments, directory):

@@ -1,10 +1,16 @@
 # REQUIRES: ptxas, ocml
 # RUN: %python %s
 # Runs the math that links libdevice (found beside ptxas) or ocml against the reference.
+from functools import partial
+
+import mathops
 import numpy as np
 from elementwise import apply_ops
-from mathops import COUNT, binary, check, sample, unary
-from tiletest import COMPILED_TARGETS, ulp_distance
+from mathops import COUNT, binary, sample, unary
+from tiletest import targets_with, ulp_distance
+
+LINKING = targets_with(math_library=True)
+check = partial(mathops.check, targets=LINKING)
 
 LINKED = unary("acos acosh asin asinh atan atanh cbrt cos cosh erfc expm1 log1p sin sinh tan")
 LINKED += binary("math", "atan2 powf")
@@ -22,7 +28,7 @@ ops |= {"math.sincos %x : $f32#1": "f32"}
 with np.errstate(all="ignore"):
     wide = x.astype(np.float64)
     expected = [exact.astype(np.float32) for exact in (wide**n, np.sin(wide), np.cos(wide))]
-for target in COMPILED_TARGETS:
+for target in LINKING:
     results = apply_ops(ops, {"x": ("f32", x), "n": ("i32", n)}, scalars=True, target=target)
     for (op, actual), exact in zip(results.items(), expected, strict=True):
         assert ulp_distance(actual, exact).max() <= 4, (op, target)

@@ -100,7 +100,7 @@ fails("p.mlir --entry=repeat -- x.npy", "put different elements of 'x.npy' in on
 for target in TARGETS:
     fails(f"{SCALE} x.npy 0", "error: p.mlir:5:3: n is zero", target)
     fails("p.mlir --entry=peek -- x.npy 0", "p.mlir:12:8: error: 'memref.load' op", target)
-fails(f"--pipeline-options=x=1 {SCALE} x.npy 1", "invalid pipeline options 'x=1'", TARGETS[1])
+fails(f"--pipeline-options=x=1 {SCALE} x.npy 1", "invalid pipeline options 'x=1'", "sm_90")
 
 fails(f"{SCALE} out/arg0.npy 1", "the output 'out/arg0.npy' would replace the input")
 fails(f"{SCALE} x.npy 1", "the output './p.mlir' would replace", outputs="--stats=./p.mlir")

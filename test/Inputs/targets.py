@@ -1,0 +1,73 @@
+"""The targets that execution tests run on. A new row in `TABLE` runs every test on a new target.
+
+Two lit parameters change a run:
+
+    --param targets=sm_90,vulkan    only these, beside the reference
+    --param full=1                  every variant of a target in every run, not one of them
+"""
+
+import math
+import os
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    # A program that names one of these element types does not run here.
+    missing_types: tuple[str, ...] = ()
+    # Whether --stats counts accesses, sectors and barriers.
+    counts_traffic: bool = True
+    # Whether a vendor's library computes the math that has no expansion.
+    math_library: bool = False
+    max_buffer_bytes: float = math.inf
+    max_shared_bytes: float = math.inf
+    # Settings of the engine that must all give the right result: a name, and its environment.
+    variants: dict[str, dict[str, str]] = field(default_factory=lambda: {"": {}})
+
+
+REFERENCE = Target("reference", counts_traffic=False)
+TABLE = [
+    Target("sm_90", math_library=True, max_shared_bytes=227 * 1024),
+    Target("gfx942", math_library=True, max_shared_bytes=64 * 1024),
+    Target("gfx1100", math_library=True, max_shared_bytes=64 * 1024),
+]
+
+FULL = bool(os.environ.get("TILE_TEST_FULL"))
+
+
+def _pick(names):
+    known = [target.name for target in TABLE]
+    unknown = set(names) - {REFERENCE.name, *known}
+    assert not unknown, f"no target {', '.join(unknown)}; expected some of {', '.join(known)}"
+    return [name for name in known if not names or name in names]
+
+
+COMPILED_TARGETS = _pick(os.environ.get("TILE_TEST_TARGETS", "").replace(",", " ").split())
+TARGETS = [REFERENCE.name, *COMPILED_TARGETS]
+
+
+def describe(name):
+    """The row of a target. A chip that has none is taken to lack nothing."""
+    return next((target for target in (REFERENCE, *TABLE) if target.name == name), Target(name))
+
+
+def targets_with(
+    *,
+    types=(),
+    buffer_bytes=0,
+    shared_bytes=0,
+    counts_traffic=False,
+    math_library=False,
+    among=None,
+):
+    """The names of the targets that have all that a test needs, by default among `TARGETS`."""
+    return [
+        target.name
+        for target in map(describe, TARGETS if among is None else among)
+        if set(types).isdisjoint(target.missing_types)
+        and buffer_bytes <= target.max_buffer_bytes
+        and shared_bytes <= target.max_shared_bytes
+        and (target.counts_traffic or not counts_traffic)
+        and (target.math_library or not math_library)
+    ]
