@@ -1,12 +1,15 @@
 add_tile_library(TileDialect
+  DotOps.cpp
   LaunchOps.cpp
   MemoryOps.cpp
   OccupancyGoal.cpp
+  RearrangeOps.cpp
   ReduceOps.cpp
   ShapeOps.cpp
   SharedOps.cpp
   TileAttributes.cpp
   TileDialect.cpp
   TileLayout.cpp
+  Verification.cpp
 
   LINK TileLayout)

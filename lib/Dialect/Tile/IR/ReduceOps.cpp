@@ -1,59 +1,38 @@
-//===- ReduceOps.cpp - Reductions -----------------------------------------===//
+//===- ReduceOps.cpp - Reductions and scans -------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/Tile/IR/TileLayout.h"
+#include "Dialect/Tile/IR/Verification.h"
 
 using namespace mlir;
 using namespace mlir::tile;
 using vector::CombiningKind;
 
-static bool suits(CombiningKind kind, Type element) {
-  switch (kind) {
-  case CombiningKind::ADD:
-  case CombiningKind::MUL:
-    return true;
-  case CombiningKind::MINNUMF:
-  case CombiningKind::MAXNUMF:
-  case CombiningKind::MINIMUMF:
-  case CombiningKind::MAXIMUMF:
-    return isa<FloatType>(element);
-  default:
-    return element.isIntOrIndex();
-  }
-}
-
 template <typename OpT>
 static LogicalResult verifyReduction(OpT op) {
   RankedTensorType source = op.getSource().getType();
   // C1
-  int64_t axis = op.getAxisAttr().getInt();
-  if (axis < 0 || axis >= source.getRank())
-    return op.emitOpError("expects an axis from 0 to ")
-           << source.getRank() - 1 << ", got " << axis;
+  if (failed(verifyAxis(op, op.getAxisAttr().getInt(), source)))
+    return failure();
   // C2
-  if (!suits(op.getKind(), source.getElementType()))
-    return op.emitOpError("cannot combine ")
-           << source.getElementType() << " by '"
-           << vector::stringifyCombiningKind(op.getKind()) << "'";
-  return success();
+  return verifyKind(op, op.getKind(), source.getElementType());
+}
+
+static LogicalResult verifyReducedType(Operation *op, Type result, Type source,
+                                       int64_t axis) {
+  SmallVector<int64_t> shape(getShape(source));
+  shape.erase(shape.begin() + axis);
+  return verifyResultType(op, result, shape, getElementTypeOrSelf(source));
 }
 
 LogicalResult ReduceOp::verify() {
   if (failed(verifyReduction(*this)))
     return failure();
   // C3
-  RankedTensorType source = getSource().getType().dropEncoding();
-  Type expected = source.getElementType();
-  if (source.getRank() > 1)
-    expected = RankedTensorType::Builder(source).dropDim(getAxis());
-  if (getShape(getType()) != getShape(expected) ||
-      getElementTypeOrSelf(getType()) != source.getElementType())
-    return emitOpError("expects the result type ")
-           << expected << ", got " << getType();
-  return success();
+  return verifyReducedType(*this, getType(), getSource().getType(), getAxis());
 }
 
 OpFoldResult ReduceOp::fold(FoldAdaptor adaptor) {
@@ -89,5 +68,78 @@ LogicalResult PartialReduceOp::verify() {
   if (getType() != expected)
     return emitOpError("expects the result type ")
            << expected << ", got " << getType();
+  return success();
+}
+
+LogicalResult ScanOp::verify() { return verifyReduction(*this); }
+
+OpFoldResult ScanOp::fold(FoldAdaptor) {
+  if (getType().getDimSize(getAxis()) == 1)
+    return getSource();
+  return {};
+}
+
+static WalkResult verifyInCombiner(Operation *op) {
+  if (!llvm::all_of(op->getOperandTypes(), isScalarType) ||
+      !llvm::all_of(op->getResultTypes(), isScalarType))
+    return op->emitOpError("can work only on scalars inside a combiner");
+  // The walk reaches nested ops by itself, and callees once they are inlined.
+  if (op->getNumRegions() == 0 && !isa<CallOpInterface>(op) &&
+      !isMemoryEffectFree(op))
+    return op->emitOpError("cannot have side effects inside a combiner");
+  return WalkResult::advance();
+}
+
+template <typename OpT>
+static LogicalResult verifyCombiner(OpT op) {
+  // C1
+  TypeRange sources = op.getSources().getTypes();
+  if (sources.empty() || !llvm::all_equal(llvm::map_range(sources, getShape)))
+    return op.emitOpError("expects one or more sources of one shape, got (")
+           << sources << ')';
+  // C2
+  if (failed(verifyAxis(op, op.getAxisAttr().getInt(),
+                        cast<RankedTensorType>(sources.front()))))
+    return failure();
+  // C4
+  SmallVector<Type> elements = llvm::map_to_vector(
+      sources, [](Type source) { return getElementTypeOrSelf(source); });
+  SmallVector<Type> arguments(elements);
+  arguments.append(elements);
+  Block &body = op.getCombiner().front();
+  if (!llvm::equal(body.getArgumentTypes(), arguments))
+    return op.emitOpError("expects a combiner that takes (")
+           << arguments << "), got (" << body.getArgumentTypes() << ')';
+  auto yield = dyn_cast<YieldOp>(body.back());
+  if (!yield)
+    return op.emitOpError("expects a combiner that ends in tile.yield");
+  if (!llvm::equal(yield.getOperandTypes(), elements))
+    return yield.emitOpError("expects values of the types (")
+           << elements << "), got (" << yield.getOperandTypes() << ')';
+  // C5
+  return failure(body.walk(verifyInCombiner).wasInterrupted());
+}
+
+LogicalResult ReduceByOp::verifyRegions() {
+  if (failed(verifyCombiner(*this)))
+    return failure();
+  // C3
+  if (getNumResults() != getSources().size())
+    return emitOpError("expects one result for each of its ")
+           << getSources().size() << " sources, got " << getNumResults();
+  for (auto [result, source] :
+       llvm::zip_equal(getResultTypes(), getSources().getTypes()))
+    if (failed(verifyReducedType(*this, result, source, getAxis())))
+      return failure();
+  return success();
+}
+
+LogicalResult ScanByOp::verifyRegions() {
+  if (failed(verifyCombiner(*this)))
+    return failure();
+  // C3
+  if (!llvm::equal(getResultTypes(), getSources().getTypes()))
+    return emitOpError("expects results of the types (")
+           << getSources().getTypes() << "), got (" << getResultTypes() << ')';
   return success();
 }

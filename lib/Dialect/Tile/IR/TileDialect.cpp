@@ -38,6 +38,12 @@ ArrayRef<int64_t> tile::getShape(Type type) {
   return tensor ? tensor.getShape() : ArrayRef<int64_t>();
 }
 
+Type tile::getMaskType(Type type) {
+  Type flag = IntegerType::get(type.getContext(), 1);
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  return tensor ? tensor.clone(flag) : flag;
+}
+
 int64_t tile::getElementBytes(Type type) {
   Type element = getElementTypeOrSelf(type);
   return element.isIndex() ? 8 : (element.getIntOrFloatBitWidth() + 7) / 8;
@@ -116,7 +122,47 @@ static void printKind(OpAsmPrinter &printer, Operation *,
   printer << ' ' << vector::stringifyCombiningKind(kind.getValue());
 }
 
+static ParseResult parseIndexTypes(OpAsmParser &parser,
+                                   SmallVectorImpl<Type> &types) {
+  return parser.parseCommaSeparatedList(AsmParser::Delimiter::Square, [&] {
+    return parser.parseType(types.emplace_back());
+  });
+}
+
+static void printIndexTypes(OpAsmPrinter &printer, Operation *,
+                            TypeRange types) {
+  printer << '[' << types << ']';
+}
+
+static ParseResult parseSharedTypes(OpAsmParser &parser,
+                                    SmallVectorImpl<Type> &operands,
+                                    SmallVectorImpl<Type> &results) {
+  if (parser.parseTypeList(operands))
+    return failure();
+  results = operands;
+  return success();
+}
+
+static void printSharedTypes(OpAsmPrinter &printer, Operation *,
+                             TypeRange operands, TypeRange) {
+  printer << operands;
+}
+
+static ParseResult parseSignedness(OpAsmParser &parser, UnitAttr &isUnsigned) {
+  if (failed(parser.parseOptionalKeyword("signed")) &&
+      succeeded(parser.parseOptionalKeyword("unsigned")))
+    isUnsigned = parser.getBuilder().getUnitAttr();
+  return success();
+}
+
+static void printSignedness(OpAsmPrinter &printer, Operation *,
+                            UnitAttr isUnsigned) {
+  if (isUnsigned)
+    printer << " unsigned";
+}
+
 #include "tile/Dialect/Tile/IR/TileDialect.cpp.inc"
+#include "tile/Dialect/Tile/IR/TileEnums.cpp.inc"
 #include "tile/Dialect/Tile/IR/TileInterfaces.cpp.inc"
 
 #define GET_OP_CLASSES

@@ -14,8 +14,7 @@ include "tile/Dialect/Tile/IR/TileInterfaces.td"
 
 def Tile_LoadOp : Tile_Op<"load", [
     AttrSizedOperandSegments, Tile_BlockAccessOpInterface,
-    OptionalTypesMatchWith<"pad has the element type", "value", "pad",
-                           "::mlir::getElementTypeOrSelf($_self)">]> {
+    Tile_PadMatches<"value">]> {
   let summary = "Reads a tile or a scalar";
   let description = [{
     Reads the block that starts at `indices`, which are signed and count
@@ -78,6 +77,56 @@ def Tile_StoreOp : Tile_Op<"store", [Tile_BlockAccessOpInterface]> {
                        DefaultValuedOptionalAttr<I64Attr, "1">:$width);
   let assemblyFormat = [{
     $value `,` $memref `[` $indices `]` attr-dict
+    `:` type($value) `,` type($memref)
+  }];
+  let hasVerifier = 1;
+}
+
+def Tile_MaskedLoadOp : Tile_Op<"masked_load", [
+    AttrSizedOperandSegments, Tile_MaskMatchesValue, Tile_PadMatches<"value">]> {
+  let summary = "Reads some elements of a block";
+  let description = [{
+    As `tile.load`, but where `mask` is false nothing is read, and the element
+    is `pad`, or zero without one. The constraints are the first three of
+    `tile.load`.
+
+    ```mlir
+    func.func private @read_some(%m: memref<?xf32>, %i: index, %wanted: tensor<64xi1>) {
+      %t = tile.masked_load %m[%i] mask %wanted : memref<?xf32> -> tensor<64xf32>
+      return
+    }
+    ```
+  }];
+  let arguments = (ins Arg<Tile_MemRef, "", [MemRead]>:$memref,
+                       Variadic<Index>:$indices, Tile_Mask:$mask,
+                       Optional<Tile_Scalar>:$pad);
+  let results = (outs Tile_ScalarOrTile:$value);
+  let assemblyFormat = [{
+    $memref `[` $indices `]` `mask` $mask (`pad` $pad^)? attr-dict
+    `:` type($memref) `->` type($value)
+  }];
+  let hasVerifier = 1;
+}
+
+def Tile_MaskedStoreOp : Tile_Op<"masked_store", [Tile_MaskMatchesValue]> {
+  let summary = "Writes some elements of a block";
+  let description = [{
+    As `tile.store`, but where `mask` is false nothing is written. The
+    constraints are the first three of `tile.load`.
+
+    ```mlir
+    func.func private @write_some(%t: tensor<64xf32>, %m: memref<?xf32>, %i: index,
+                                  %wanted: tensor<64xi1>) {
+      tile.masked_store %t, %m[%i] mask %wanted : tensor<64xf32>, memref<?xf32>
+      return
+    }
+    ```
+  }];
+  let arguments = (ins Tile_ScalarOrTile:$value,
+                       Arg<Tile_MemRef, "", [MemWrite]>:$memref,
+                       Variadic<Index>:$indices, Tile_Mask:$mask);
+  let assemblyFormat = [{
+    $value `,` $memref `[` $indices `]` `mask` $mask attr-dict
     `:` type($value) `,` type($memref)
   }];
   let hasVerifier = 1;

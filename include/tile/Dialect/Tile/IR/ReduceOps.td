@@ -1,4 +1,4 @@
-//===- ReduceOps.td - Reductions ------------------------------------------===//
+//===- ReduceOps.td - Reductions and scans --------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -48,6 +48,32 @@ def Tile_ReduceOp : Tile_ReductionOp<"reduce"> {
   }];
   let results = (outs Tile_ScalarOrTile:$result);
   let hasFolder = 1;
+}
+
+def Tile_ScanOp : Tile_Op<"scan", [Pure, AllTypesMatch<["source", "result"]>]> {
+  let summary = "The running combination along one axis";
+  let description = [{
+    Element `k` along `axis` is what `tile.reduce` makes of elements 0 to `k`.
+
+    Constraints:
+
+    - (C1) and (C2) are those of `tile.reduce`.
+
+    ```mlir
+    func.func private @running(%t: tensor<64x32xf32>) {
+      %sums = tile.scan add %t axis 1 : tensor<64x32xf32>
+      return
+    }
+    ```
+  }];
+  let arguments = (ins Vector_CombiningKindAttr:$kind, Tile_Tile:$source,
+                       I64Attr:$axis);
+  let results = (outs Tile_Tile:$result);
+  let assemblyFormat = [{
+    `` custom<Kind>($kind) $source `axis` $axis attr-dict `:` type($source)
+  }];
+  let hasFolder = 1;
+  let hasVerifier = 1;
 }
 
 def Tile_PartialReduceOp : Tile_ReductionOp<"partial_reduce"> {

@@ -32,12 +32,16 @@ bool isBufferType(Type type);
 /// The shape of a tile; empty for a scalar.
 ArrayRef<int64_t> getShape(Type type);
 
+/// The scalar or tile `type` with i1 elements; a layout stays.
+Type getMaskType(Type type);
+
 /// The bytes that one element of `type` takes in memory. An i1 takes one.
 int64_t getElementBytes(Type type);
 
 } // namespace mlir::tile
 
 #include "tile/Dialect/Tile/IR/TileDialect.h.inc"
+#include "tile/Dialect/Tile/IR/TileEnums.h.inc"
 #include "tile/Dialect/Tile/IR/TileInterfaces.h.inc"
 
 #define GET_ATTRDEF_CLASSES

@@ -19,9 +19,10 @@ def Tile_Dialect : Dialect {
     memory and changes their shape. [The language](language.md) gives the rules
     that all ops share.
 
-    Programs are written with `tile.launch`, `tile.load`, `tile.store`,
-    `tile.iota`, `tile.broadcast` and `tile.reduce`. Passes introduce the other
-    ops, and the layout attribute.
+    Passes introduce the layout attribute and the ops `tile.aligned`,
+    `tile.barrier`, `tile.convert_layout`, `tile.disjoint`,
+    `tile.partial_reduce`, `tile.shared_*` and `tile.view`. Programs are written
+    with the others.
 
     Each op numbers its constraints (C1, C2, ...); its verifier and its tests
     use the same numbers.
@@ -48,5 +49,21 @@ def Tile_ScalarOrTile : AnyTypeOf<[Tile_Scalar, Tile_Tile]>;
 
 def Tile_MemRef : Type<CPred<"::mlir::tile::isBufferType($_self)">,
     "strided memref of scalars", "::mlir::MemRefType">;
+
+def Tile_Integers : Type<And<[Tile_ScalarOrTile.predicate,
+    CPred<"::mlir::getElementTypeOrSelf($_self).isIntOrIndex()">]>,
+    "integer or index, or a tile of them">;
+
+def Tile_Mask : Type<And<[Tile_ScalarOrTile.predicate,
+    CPred<"::mlir::getElementTypeOrSelf($_self).isInteger(1)">]>,
+    "i1 or a tile of i1">;
+
+class Tile_PadMatches<string value> : OptionalTypesMatchWith<
+    "pad has the element type", value, "pad",
+    "::mlir::getElementTypeOrSelf($_self)">;
+
+def Tile_MaskMatchesValue : OptionalTypesMatchWith<
+    "mask has the value's shape and layout", "value", "mask",
+    "::mlir::tile::getMaskType($_self)">;
 
 #endif // TILE_DIALECT_TILE_IR_TILEBASE_TD

@@ -52,4 +52,21 @@ def Tile_BlockAccessOpInterface : OpInterface<"BlockAccessOpInterface"> {
   }];
 }
 
+def Tile_IndexedAccessOpInterface : OpInterface<"IndexedAccessOpInterface"> {
+  let cppNamespace = "::mlir::tile";
+  let description = [{
+    An op that accesses a memref at separate indices for each element.
+  }];
+  let methods = [
+    InterfaceMethod<"The memref that is accessed.",
+      "::mlir::TypedValue<::mlir::MemRefType>", "getMemref">,
+    InterfaceMethod<"A scalar or a tile for each dimension of the memref.",
+      "::mlir::Operation::operand_range", "getIndices">,
+    InterfaceMethod<"Which elements take part; null if all do.",
+      "::mlir::Value", "getMask">,
+    InterfaceMethod<"The scalar or tile that is read, written or combined.",
+      "::mlir::Value", "getValue">,
+  ];
+}
+
 #endif // TILE_DIALECT_TILE_IR_TILEINTERFACES_TD

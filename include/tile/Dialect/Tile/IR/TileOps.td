@@ -8,8 +8,12 @@
 #define TILE_DIALECT_TILE_IR_TILEOPS_TD
 
 include "tile/Dialect/Tile/IR/TileAttributes.td"
+include "tile/Dialect/Tile/IR/CombinerOps.td"
+include "tile/Dialect/Tile/IR/DotOps.td"
+include "tile/Dialect/Tile/IR/IndexedOps.td"
 include "tile/Dialect/Tile/IR/LaunchOps.td"
 include "tile/Dialect/Tile/IR/MemoryOps.td"
+include "tile/Dialect/Tile/IR/RearrangeOps.td"
 include "tile/Dialect/Tile/IR/ReduceOps.td"
 include "tile/Dialect/Tile/IR/ShapeOps.td"
 include "tile/Dialect/Tile/IR/SharedOps.td"

@@ -1,0 +1,107 @@
+//===- CombinerOps.td - Reductions and scans by a region ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_DIALECT_TILE_IR_COMBINEROPS_TD
+#define TILE_DIALECT_TILE_IR_COMBINEROPS_TD
+
+include "mlir/Interfaces/ControlFlowInterfaces.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+include "tile/Dialect/Tile/IR/TileBase.td"
+
+class Tile_CombinerOp<string mnemonic> : Tile_Op<mnemonic, [
+    RecursiveMemoryEffects, RecursivelySpeculatable, SingleBlock]> {
+  let arguments = (ins Variadic<Tile_Tile>:$sources, I64Attr:$axis);
+  let regions = (region SizedRegion<1>:$combiner);
+  let hasRegionVerifier = 1;
+}
+
+def Tile_ReduceByOp : Tile_CombinerOp<"reduce_by"> {
+  let summary = "Reduces several tiles together, by a function of your own";
+  let description = [{
+    Removes `axis` from all sources at once. The combiner takes one element of
+    each source from the left, then one of each from the right, and yields their
+    combination. It must be associative, since any grouping may be used. It need
+    not commute, and needs no identity. It may use scalars from outside.
+
+    Constraints:
+
+    - (C1) There is at least one source, and all have one shape.
+    - (C2) `axis` is an axis of the sources.
+    - (C3) Each result is its source without that axis.
+    - (C4) The combiner takes the sources' element types twice, and yields them
+      once.
+    - (C5) Its ops work on scalars and have no side effects.
+
+    ```mlir
+    func.func private @argmax(%x: tensor<128xf32>) -> i32 {
+      %n = tile.iota : tensor<128xi32>
+      %max, %at = tile.reduce_by %x, %n axis 0 : tensor<128xf32>, tensor<128xi32> -> f32, i32 {
+      ^bb0(%left: f32, %i: i32, %right: f32, %j: i32):
+        %greater = arith.cmpf ogt, %right, %left : f32
+        %value = arith.select %greater, %right, %left : f32
+        %position = arith.select %greater, %j, %i : i32
+        tile.yield %value, %position : f32, i32
+      }
+      return %at : i32
+    }
+    ```
+  }];
+  let results = (outs Variadic<Tile_ScalarOrTile>:$results);
+  let assemblyFormat = [{
+    $sources `axis` $axis attr-dict `:` type($sources) `->` type($results)
+    $combiner
+  }];
+}
+
+def Tile_ScanByOp : Tile_CombinerOp<"scan_by"> {
+  let summary = "Scans several tiles together, by a function of your own";
+  let description = [{
+    Element `k` along `axis` is what `tile.reduce_by` makes of elements 0 to `k`.
+
+    Constraints:
+
+    - (C1), (C2), (C4) and (C5) are those of `tile.reduce_by`.
+    - (C3) Each result has the type of its source.
+
+    ```mlir
+    // h[k] = a[k] * h[k - 1] + b[k]
+    func.func private @recur(%a: tensor<128xf32>, %b: tensor<128xf32>) {
+      %decay, %h = tile.scan_by %a, %b axis 0 : tensor<128xf32>, tensor<128xf32> {
+      ^bb0(%a0: f32, %b0: f32, %a1: f32, %b1: f32):
+        %a01 = arith.mulf %a0, %a1 : f32
+        %b01 = math.fma %a1, %b0, %b1 : f32
+        tile.yield %a01, %b01 : f32, f32
+      }
+      return
+    }
+    ```
+  }];
+  let results = (outs Variadic<Tile_Tile>:$results);
+  let assemblyFormat = [{
+    $sources `axis` $axis attr-dict
+    `:` custom<SharedTypes>(type($sources), type($results)) $combiner
+  }];
+}
+
+def Tile_YieldOp : Tile_Op<"yield", [
+    Pure, Terminator, ParentOneOf<["ReduceByOp", "ScanByOp"]>]> {
+  let summary = "Ends a combiner";
+  let description = [{
+    Gives the combination of the combiner's arguments, one scalar per source.
+
+    ```mlir
+    %n = tile.iota : tensor<8xi32>
+    %last = tile.reduce_by %n axis 0 : tensor<8xi32> -> i32 {
+    ^bb0(%left: i32, %right: i32):
+      tile.yield %right : i32
+    }
+    ```
+  }];
+  let arguments = (ins Variadic<Tile_Scalar>:$values);
+  let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
+}
+
+#endif // TILE_DIALECT_TILE_IR_COMBINEROPS_TD
