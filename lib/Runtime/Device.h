@@ -51,6 +51,11 @@ struct KernelInfo {
   std::string name;
   uint32_t threads = 0;
   uint32_t dynamicSharedBytes = 0;
+  /// The shared memory that the kernel's code declares.
+  uint32_t staticSharedBytes = 0;
+  uint32_t numParameters = 0;
+  /// The size that the code was compiled for.
+  uint32_t subgroupSize = 0;
 };
 
 /// Device code that is ready to launch.

@@ -13,9 +13,15 @@
 
 using namespace mlir;
 
+std::string tile::CommonPipelineOptions::getTarget() const {
+  if (!subgroupSize.hasValue())
+    return chip;
+  return chip + ":" + std::to_string(subgroupSize);
+}
+
 void tile::buildTileToGPUPipeline(OpPassManager &pm,
                                   const CommonPipelineOptions &options) {
-  const std::string &chip = options.chip;
+  std::string chip = options.getTarget();
   pm.addPass(createTileInsertChecks());
   pm.addPass(createTileVersion({.chip = chip, .versions = options.versions}));
   if (options.propagateBounds)

@@ -15,6 +15,9 @@ namespace mlir::tile {
 struct CommonPipelineOptions : PassPipelineOptions<CommonPipelineOptions> {
   Option<std::string> chip{*this, "chip", llvm::cl::desc("The target chip"),
                            llvm::cl::init("sm_90")};
+  Option<unsigned> subgroupSize{
+      *this, "subgroup-size",
+      llvm::cl::desc("For a chip that has several; its usual one by default")};
   Option<std::string> versions{
       *this, "versions",
       llvm::cl::desc("Which versions of a launch to keep: both, fast, general"),
@@ -37,6 +40,9 @@ struct CommonPipelineOptions : PassPipelineOptions<CommonPipelineOptions> {
   Option<bool> remarks{*this, "remarks",
                        llvm::cl::desc("Say what became of each access"),
                        llvm::cl::init(false)};
+
+  /// The chip and its subgroup size, as `lookupTarget` and passes take them.
+  std::string getTarget() const;
 };
 
 /// Takes tile IR to the GPU-dialect form of docs/gpu-form.md.

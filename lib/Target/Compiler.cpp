@@ -7,15 +7,10 @@
 #include "Target/Compiler.h"
 
 #include "Conversion/GPUForm.h"
-#include "Conversion/KernelsToLLVM/KernelsToLLVM.h"
 #include "Support/Source.h"
-#include "Target/CodeGen.h"
 #include "Target/NVVM/NVVMBackend.h"
 #include "Target/ROCDL/ROCDLBackend.h"
 
-#include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"
-#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
-#include "mlir/Target/LLVMIR/Export.h"
 #include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
@@ -27,6 +22,14 @@ static const Backend &getBackend(const TargetInfo &target) {
     return getNVVMBackend();
   case Architecture::AMDGCN:
     return getROCDLBackend();
+  case Architecture::SPIRV:
+    break;
+
+  case Architecture::AIR:
+    break;
+
+  case Architecture::IPU:
+    break;
   }
   llvm_unreachable("unknown architecture");
 }
@@ -51,6 +54,8 @@ static LogicalResult parsePipelineOptions(ModuleOp source,
            << "the pipeline options name chip '" << parsed.chip
            << "', but the target is '" << options.chip << "'";
   parsed.chip = options.chip;
+  if (options.subgroupSize)
+    parsed.subgroupSize = *options.subgroupSize;
   if (options.remarks)
     parsed.remarks = true;
   return success();
@@ -74,74 +79,18 @@ static LogicalResult selectEntries(CompiledProgram &program, StringRef name) {
   return success();
 }
 
-static void describeKernels(gpu::GPUModuleOp module, CompiledProgram &program) {
-  for (auto kernel : module.getOps<LLVM::LLVMFuncOp>()) {
-    if (kernel.isExternal())
-      continue;
-    auto get = [&](StringRef name) -> uint32_t {
-      auto value = kernel->getAttrOfType<IntegerAttr>(name);
-      return value ? value.getInt() : 0;
-    };
-    program.kernels.push_back({kernel.getName().str(), get(kThreadsAttrName),
-                               get(kDynamicSharedAttrName)});
-    program.staticSharedBytes.push_back(get(kStaticSharedAttrName));
-  }
-  if (auto messages = module->getAttrOfType<ArrayAttr>(kAssertionsAttrName))
-    for (StringRef message : messages.getAsValueRange<StringAttr>())
-      program.deviceAssertions.push_back(message.str());
+static std::vector<std::string>
+getDeviceAssertions(const CompiledProgram &program) {
+  std::vector<std::string> assertions;
+  if (gpu::GPUModuleOp module = program.getKernelModule())
+    if (auto messages = module->getAttrOfType<ArrayAttr>(kAssertionsAttrName))
+      for (StringRef message : messages.getAsValueRange<StringAttr>())
+        assertions.push_back(message.str());
+  return assertions;
 }
 
-static LogicalResult linkMathLibrary(gpu::GPUModuleOp module,
-                                     CompiledProgram &program,
-                                     llvm::TargetMachine &machine) {
-  NameLoc user;
-  module.walk([&](LLVM::CallOp call) {
-    user = cast<NameLoc>(call.getLoc());
-    return WalkResult::interrupt();
-  });
-  if (!user)
-    return success();
-
-  const Backend &backend = getBackend(*program.target);
-  llvm::Expected<std::string> path = backend.findMathLibrary(program.toolkit);
-  if (!path)
-    return emitError(user.getChildLoc())
-           << "'" << user.getName().getValue() << "' needs "
-           << toString(path.takeError());
-  if (llvm::Error error = linkLibrary(*program.device, machine, *path, [&] {
-        backend.configureMathLibrary(*program.device, machine, *program.target);
-      }))
-    return emitError(user.getChildLoc())
-           << "cannot link '" << *path << "' for '" << user.getName().getValue()
-           << "': " << toString(std::move(error));
-  return success();
-}
-
-static LogicalResult buildDeviceModule(CompiledProgram &program) {
-  const Backend &backend = getBackend(*program.target);
-  std::unique_ptr<llvm::TargetMachine> machine =
-      backend.createTargetMachine(*program.target, program.host->getLoc());
-  if (!machine)
-    return failure();
-
-  program.context = std::make_unique<llvm::LLVMContext>();
-  auto module = program.host->lookupSymbol<gpu::GPUModuleOp>(kKernelModuleName);
-  program.device =
-      module
-          ? translateModuleToLLVMIR(module, *program.context, kKernelModuleName)
-          : std::make_unique<llvm::Module>(kKernelModuleName, *program.context);
-  if (!program.device)
-    return failure();
-  program.device->setTargetTriple(machine->getTargetTriple());
-  program.device->setDataLayout(machine->createDataLayout());
-  if (module) {
-    describeKernels(module, program);
-    if (failed(linkMathLibrary(module, program, *machine)))
-      return failure();
-    optimizeKernels(*program.device, *machine);
-  }
-  backend.finishModule(*program.device, *machine);
-  return success();
+gpu::GPUModuleOp CompiledProgram::getKernelModule() const {
+  return host.get().lookupSymbol<gpu::GPUModuleOp>(kKernelModuleName);
 }
 
 FailureOr<CompiledProgram> tile::compileProgram(ModuleOp source,
@@ -149,50 +98,41 @@ FailureOr<CompiledProgram> tile::compileProgram(ModuleOp source,
   MLIRContext *context = source.getContext();
   CompiledProgram program;
   program.toolkit = options.toolkit;
-  program.target = lookupTarget(options.chip, UnknownLoc::get(context));
   CommonPipelineOptions pipelineOptions;
-  if (!program.target ||
-      failed(parsePipelineOptions(source, options, pipelineOptions)))
+  if (failed(parsePipelineOptions(source, options, pipelineOptions)))
+    return failure();
+  program.target =
+      lookupTarget(pipelineOptions.getTarget(), UnknownLoc::get(context));
+  if (!program.target)
     return failure();
   program.host = source.clone();
   if (failed(selectEntries(program, options.entry)))
     return failure();
 
   const Backend &backend = getBackend(*program.target);
-  DialectRegistry translations;
-  registerGPUDialectTranslation(translations);
-  registerLLVMDialectTranslation(translations);
-  backend.registerTranslations(translations);
-  context->appendDialectRegistry(translations);
-
   PassManager pm(context);
   pm.addPass(createSymbolDCEPass());
   backend.buildPipeline(pm, pipelineOptions);
-  if (failed(pm.run(*program.host)) || failed(buildDeviceModule(program)))
+  if (failed(pm.run(*program.host)) || failed(backend.finishKernels(program)))
     return failure();
+  program.deviceAssertions = getDeviceAssertions(program);
   return program;
 }
 
-CodeFormats tile::getCodeFormats(const TargetInfo &target) {
+ArrayRef<OutputFormat> tile::getOutputFormats(const TargetInfo &target) {
   return getBackend(target).getFormats();
 }
 
 FailureOr<std::string> tile::emitAssembly(const CompiledProgram &program) {
-  Location loc = UnknownLoc::get(program.host.get().getContext());
-  std::unique_ptr<llvm::TargetMachine> machine =
-      getBackend(*program.target).createTargetMachine(*program.target, loc);
-  if (!machine)
-    return failure();
-  llvm::Expected<std::string> assembly =
-      generateAssembly(*program.device, *machine);
-  if (!assembly)
-    return emitError(loc) << "code generation failed: "
-                          << toString(assembly.takeError());
-  return std::move(*assembly);
+  return getBackend(*program.target).emitAssembly(program);
 }
 
 bool tile::canEmitBinary(const CompiledProgram &program) {
-  return getBackend(*program.target).hasAssembler(program.toolkit);
+  return whyNoBinary(program).empty();
+}
+
+StringRef tile::whyNoBinary(const CompiledProgram &program) {
+  return getBackend(*program.target).whyNoAssembler(program.toolkit);
 }
 
 FailureOr<DeviceBinary> tile::emitBinary(const CompiledProgram &program,

@@ -10,6 +10,7 @@
 #include "Runtime/Device.h"
 #include "Target/TargetInfo.h"
 
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/LLVMContext.h"
@@ -37,6 +38,8 @@ struct ToolkitPaths {
 
 struct CompileOptions {
   std::string chip;
+  /// For a chip that has several sizes; it replaces the pipeline's option.
+  std::optional<unsigned> subgroupSize;
   /// The one entry to compile; all of them if empty.
   std::string entry;
   /// Options of the target's pipeline, as `tile-opt` takes them.
@@ -58,15 +61,17 @@ struct CompiledProgram {
   std::vector<EntryInfo> entries;
   /// In the order of the `gpu.module`, by which host code numbers them.
   std::vector<runtime::KernelInfo> kernels;
-  /// The shared memory that the code of each kernel declares.
-  std::vector<uint32_t> staticSharedBytes;
   std::vector<std::string> deviceAssertions;
 
   std::unique_ptr<llvm::LLVMContext> context;
-  /// The final LLVM IR of the kernels, linked and optimised.
+  /// The final LLVM IR of the kernels, linked and optimised. Null on a target
+  /// whose code is not made from LLVM IR.
   std::unique_ptr<llvm::Module> device;
   /// The host code in the GPU-dialect form, beside the lowered `gpu.module`.
   OwningOpRef<ModuleOp> host;
+
+  /// Null if the program launches nothing.
+  gpu::GPUModuleOp getKernelModule() const;
 };
 
 /// What one thread of a kernel uses, as the assembler reports it.
@@ -89,23 +94,37 @@ struct DeviceBinary {
   llvm::StringMap<KernelResources> resources;
 };
 
-/// The names of what `emitAssembly` and `emitBinary` make.
-struct CodeFormats {
-  StringRef assembly;
-  StringRef binary;
+enum class OutputKind {
+  /// `CompiledProgram::device`.
+  LLVM,
+  /// What `emitAssembly` makes.
+  Assembly,
+  /// What `emitBinary` makes.
+  Binary,
+  Library,
 };
 
-CodeFormats getCodeFormats(const TargetInfo &target);
+/// A value of `--emit`.
+struct OutputFormat {
+  StringRef name;
+  OutputKind kind;
+};
+
+ArrayRef<OutputFormat> getOutputFormats(const TargetInfo &target);
 
 /// Compiles a copy of `source`. Errors go to the context's diagnostics.
 FailureOr<CompiledProgram> compileProgram(ModuleOp source,
                                           const CompileOptions &options);
 
-/// Returns the target's assembly text: PTX or AMDGCN.
+/// Returns the code that the vendor's assembler or driver takes, such as PTX
+/// text or a SPIR-V module.
 FailureOr<std::string> emitAssembly(const CompiledProgram &program);
 
 /// Whether the vendor's assembler, which `emitBinary` runs, is there.
 bool canEmitBinary(const CompiledProgram &program);
+
+/// The reason if `canEmitBinary` is false, and else empty.
+StringRef whyNoBinary(const CompiledProgram &program);
 
 /// Turns the result of `emitAssembly` into machine code: a cubin or an hsaco.
 FailureOr<DeviceBinary> emitBinary(const CompiledProgram &program,

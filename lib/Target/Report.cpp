@@ -33,9 +33,8 @@ void tile::printKernelReport(const CompiledProgram &program,
   printCells("kernel", "threads", isDetailed ? "VGPRs" : "registers",
              "shared bytes", "spill bytes", "stack bytes");
   endRow("SGPRs", "occupancy", "loads in flight");
-  for (auto [kernel, staticShared] :
-       llvm::zip_equal(program.kernels, program.staticSharedBytes)) {
-    uint32_t shared = staticShared + kernel.dynamicSharedBytes;
+  for (const runtime::KernelInfo &kernel : program.kernels) {
+    uint32_t shared = kernel.staticSharedBytes + kernel.dynamicSharedBytes;
     if (!binary) {
       printCells(kernel.name, kernel.threads, "?", shared, "?", "?");
       os << '\n';
@@ -48,5 +47,5 @@ void tile::printKernelReport(const CompiledProgram &program,
            used.loadsInFlight.value_or(0));
   }
   if (!binary)
-    os << "Registers and spills are unknown: ptxas was not found.\n";
+    os << "Registers and spills are unknown: " << whyNoBinary(program) << ".\n";
 }

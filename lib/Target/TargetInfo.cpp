@@ -60,6 +60,28 @@ static constexpr TargetInfo describeAMD(StringRef chip, int64_t waveSize,
           .registerGranule = registerGranule};
 }
 
+/// The limits are those of nearly every desktop driver; the runtime checks each
+/// kernel against its device. Vulkan does not show registers, so those figures
+/// are typical ones.
+static constexpr TargetInfo describeVulkan(int64_t subgroupSize) {
+  return {.chip = "vulkan",
+          .architecture = Architecture::SPIRV,
+          .subgroupSize = subgroupSize,
+          .maxThreads = 1024,
+          .maxGrid = {65535, 65535, 65535},
+          .maxGridThreads = INT64_MAX,
+          .maxAccessBytes = 16,
+          .sectorBytes = 32,
+          .maxSharedBytes = int64_t{32} * 1024,
+          .sharedBytesPerCore = int64_t{64} * 1024,
+          .sharedBanks = 32,
+          .maxPrivateBytes = int64_t{64} * 1024,
+          .maxRegistersPerThread = 128,
+          .registersPerCore = 65536,
+          .maxThreadsPerCore = 2048,
+          .registerGranule = 8};
+}
+
 static constexpr TargetInfo kTargets[] = {
     describeNvidia("sm_80", 163, 2048),
     describeNvidia("sm_89", 99, 1536),
@@ -70,6 +92,12 @@ static constexpr TargetInfo kTargets[] = {
     describeAMD("gfx90a", 64, 8, 512, 8, 64),
     describeAMD("gfx942", 64, 8, 512, 8, 64),
     describeAMD("gfx1100", 32, 16, 1536, 24, 128),
+    describeVulkan(32),
+};
+
+static constexpr TargetInfo kOtherSubgroupSizes[] = {
+    describeVulkan(4),  describeVulkan(8),   describeVulkan(16),
+    describeVulkan(64), describeVulkan(128),
 };
 
 int64_t TargetInfo::getMaxGrid(unsigned axis, int64_t threads) const {
@@ -93,10 +121,22 @@ int64_t TargetInfo::getRegistersAt(int64_t occupancy) const {
 
 ArrayRef<TargetInfo> tile::getTargets() { return kTargets; }
 
+/// The rows of a chip: one for each subgroup size, the usual one first.
+static SmallVector<const TargetInfo *> getRows(StringRef chip) {
+  SmallVector<const TargetInfo *> rows;
+  for (const TargetInfo &target :
+       llvm::concat<const TargetInfo>(kTargets, kOtherSubgroupSizes))
+    if (target.chip == chip)
+      rows.push_back(&target);
+  return rows;
+}
+
 const TargetInfo *tile::lookupTarget(StringRef chip) {
-  const auto *found = llvm::find_if(
-      kTargets, [&](const TargetInfo &target) { return target.chip == chip; });
-  return found == std::end(kTargets) ? nullptr : found;
+  auto [name, size] = chip.split(':');
+  for (const TargetInfo *row : getRows(name))
+    if (chip == name || size == std::to_string(row->subgroupSize))
+      return row;
+  return nullptr;
 }
 
 const TargetInfo *tile::lookupTarget(StringRef chip, Location loc,
@@ -108,7 +148,17 @@ const TargetInfo *tile::lookupTarget(StringRef chip, Location loc,
   if (target && fits(*target))
     return target;
   InFlightDiagnostic error = emitError(loc);
-  error << (target ? "this lowering is not for '" : "unknown target '") << chip
+  auto [name, size] = chip.split(':');
+  if (!target && lookupTarget(name)) {
+    SmallVector<int64_t> sizes;
+    for (const TargetInfo *row : getRows(name))
+      sizes.push_back(row->subgroupSize);
+    llvm::sort(sizes);
+    error << name << " has no subgroups of size " << size
+          << "; expected one of " << sizes;
+    return nullptr;
+  }
+  error << (target ? "this lowering is not for '" : "unknown target '") << name
         << "'; expected one of ";
   llvm::interleaveComma(llvm::make_filter_range(kTargets, fits), error,
                         [&](const TargetInfo &known) { error << known.chip; });

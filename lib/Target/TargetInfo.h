@@ -25,7 +25,7 @@ namespace mlir::tile {
 constexpr int64_t kBankBytes = 4;
 
 /// Selects a chip's back end, and its table in the emulator.
-enum class Architecture { NVPTX, AMDGCN };
+enum class Architecture { NVPTX, AMDGCN, SPIRV, AIR, IPU };
 
 /// What shared code may know about a chip. It asks about capabilities, never
 /// about the vendor.
@@ -69,7 +69,8 @@ struct TargetInfo {
 
 ArrayRef<TargetInfo> getTargets();
 
-/// Returns null for an unknown chip.
+/// Returns null for an unknown chip. A suffix, as in `vulkan:8`, chooses among
+/// the subgroup sizes of a chip.
 const TargetInfo *lookupTarget(StringRef chip);
 
 /// As above, but an unknown chip is an error that lists the known ones.

@@ -22,8 +22,6 @@ namespace cl = llvm::cl;
 
 namespace {
 
-enum class OutputKind { LLVM, Assembly, Binary, Library };
-
 struct Flags {
   cl::OptionCategory category{"Options"};
   cl::opt<std::string> input{cl::Positional, cl::Required, cl::desc("FILE"),
@@ -45,6 +43,10 @@ struct Flags {
   cl::opt<std::string> entry{"entry", cl::value_desc("name"),
                              cl::desc("Compile only this entry"),
                              cl::cat(category)};
+  cl::opt<unsigned> subgroupSize{
+      "subgroup-size", cl::value_desc("threads"),
+      cl::desc("For vulkan: the device's subgroup size; 32 by default"),
+      cl::cat(category)};
   cl::opt<bool> remarks{"remarks", cl::desc("Say what became of each access"),
                         cl::cat(category)};
   cl::opt<bool> report{
@@ -76,19 +78,16 @@ static LogicalResult check(llvm::Error error) {
 
 static llvm::Expected<OutputKind> getOutputKind(StringRef name,
                                                 const TargetInfo &target) {
-  CodeFormats formats = getCodeFormats(target);
-  if (name == "llvm")
-    return OutputKind::LLVM;
-  if (name.empty() || name == formats.assembly)
-    return OutputKind::Assembly;
-  if (name == formats.binary)
-    return OutputKind::Binary;
-  if (name == "library")
-    return OutputKind::Library;
+  SmallVector<StringRef> names;
+  for (OutputFormat format : getOutputFormats(target)) {
+    if (name.empty() ? format.kind == OutputKind::Assembly
+                     : format.name == name)
+      return format.kind;
+    names.push_back(format.name);
+  }
   return llvm::createStringError("cannot emit '" + name + "' for " +
-                                 target.chip + "; expected one of llvm, " +
-                                 formats.assembly + ", " + formats.binary +
-                                 ", library");
+                                 target.chip + "; expected one of " +
+                                 llvm::join(names, ", "));
 }
 
 static LogicalResult addOutputs(const CompiledProgram &program,
@@ -160,8 +159,12 @@ static LogicalResult compile(const Flags &flags) {
   if (!source)
     return failure();
 
+  std::optional<unsigned> subgroupSize;
+  if (flags.subgroupSize.getNumOccurrences())
+    subgroupSize = flags.subgroupSize;
   FailureOr<CompiledProgram> program =
       compileProgram(*source, {.chip = flags.target,
+                               .subgroupSize = subgroupSize,
                                .entry = flags.entry,
                                .pipelineOptions = flags.pipelineOptions,
                                .remarks = flags.remarks,

@@ -230,6 +230,12 @@ static TargetModel getModel(const TargetInfo &target) {
     return getNVVMModel(target);
   case Architecture::AMDGCN:
     return getAMDGPUModel(target);
+  case Architecture::AIR:
+    break;
+
+  case Architecture::SPIRV:
+  case Architecture::IPU:
+    break;
   }
   llvm_unreachable("unknown architecture");
 }

@@ -7,6 +7,7 @@
 #include "Target/NVVM/NVVMBackend.h"
 
 #include "Target/CodeGen.h"
+#include "Target/LLVMBackend.h"
 #include "Target/NVVM/Passes.h"
 #include "Target/NVVM/Toolkit.h"
 
@@ -30,7 +31,7 @@ static StringRef getPTXFeature(StringRef chip) {
 
 namespace {
 
-class NVVMBackend : public Backend {
+class NVVMBackend : public LLVMBackend {
 public:
   NVVMBackend() {
     LLVMInitializeNVPTXTargetInfo();
@@ -39,7 +40,14 @@ public:
     LLVMInitializeNVPTXAsmPrinter();
   }
 
-  CodeFormats getFormats() const override { return {"ptx", "cubin"}; }
+  ArrayRef<OutputFormat> getFormats() const override {
+    static constexpr OutputFormat formats[] = {
+        {"llvm", OutputKind::LLVM},
+        {"ptx", OutputKind::Assembly},
+        {"cubin", OutputKind::Binary},
+        {"library", OutputKind::Library}};
+    return formats;
+  }
 
   void registerTranslations(DialectRegistry &registry) const override {
     registerNVVMDialectTranslation(registry);
@@ -74,9 +82,10 @@ public:
     runPasses(module, machine, "nvvm-reflect");
   }
 
-  bool hasAssembler(const ToolkitPaths &toolkit) const override {
-    return !toolkit.ptxas.empty() ||
-           !errorToBool(findPtxas(toolkit).takeError());
+  StringRef whyNoAssembler(const ToolkitPaths &toolkit) const override {
+    bool isFound =
+        !toolkit.ptxas.empty() || !errorToBool(findPtxas(toolkit).takeError());
+    return isFound ? "" : "ptxas was not found";
   }
 
   FailureOr<DeviceBinary> assemble(const CompiledProgram &program,

@@ -8,6 +8,7 @@
 
 #include "Support/Tool.h"
 #include "Target/CodeGen.h"
+#include "Target/LLVMBackend.h"
 #include "Target/ROCDL/Ocml.h"
 #include "Target/ROCDL/Passes.h"
 #include "Target/ROCDL/Resources.h"
@@ -26,7 +27,7 @@ static constexpr uint32_t kCodeObjectVersion = 500;
 
 namespace {
 
-class ROCDLBackend : public Backend {
+class ROCDLBackend : public LLVMBackend {
 public:
   ROCDLBackend() {
     LLVMInitializeAMDGPUTargetInfo();
@@ -36,7 +37,14 @@ public:
     LLVMInitializeAMDGPUAsmPrinter();
   }
 
-  CodeFormats getFormats() const override { return {"amdgcn", "hsaco"}; }
+  ArrayRef<OutputFormat> getFormats() const override {
+    static constexpr OutputFormat formats[] = {
+        {"llvm", OutputKind::LLVM},
+        {"amdgcn", OutputKind::Assembly},
+        {"hsaco", OutputKind::Binary},
+        {"library", OutputKind::Library}};
+    return formats;
+  }
 
   void registerTranslations(DialectRegistry &registry) const override {
     registerROCDLDialectTranslation(registry);
@@ -83,7 +91,7 @@ public:
     runPasses(module, machine, "amdgpu-attributor");
   }
 
-  bool hasAssembler(const ToolkitPaths &) const override { return true; }
+  StringRef whyNoAssembler(const ToolkitPaths &) const override { return ""; }
 
   FailureOr<DeviceBinary> assemble(const CompiledProgram &program,
                                    StringRef assembly) const override {
