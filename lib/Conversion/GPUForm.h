@@ -32,6 +32,22 @@ constexpr llvm::StringLiteral kAssertionsAttrName = "tile.assertions";
 constexpr llvm::StringLiteral kStatusRecordName = "tile__status";
 constexpr uint32_t encodeAssertion(uint32_t index) { return ~index; }
 
+/// A dictionary on the module: the default of each `tile.param`, by name.
+constexpr llvm::StringLiteral kParamsAttrName = "tile.params";
+
+/// A `memref.global` of i32 that stands for the log of `tile.print`, and an
+/// array of strings on the module: the format of each line. Runtime/PrintLog.h
+/// describes both.
+constexpr llvm::StringLiteral kPrintLogName = "tile__log";
+constexpr llvm::StringLiteral kPrintsAttrName = "tile.prints";
+
+/// A unit attribute on a `memref.store` or `vector.store` whose elements other
+/// threads may store at the same time. Each ends up as one of the values.
+constexpr llvm::StringLiteral kUnorderedAttrName = "tile.unordered";
+
+/// The scope of an `llvm.fence`, whatever the target calls it.
+constexpr llvm::StringLiteral kDeviceScopeName = "device";
+
 /// A unit attribute on an `scf.for` whose iterations touch different elements
 /// of global and shared memory.
 constexpr llvm::StringLiteral kIndependentAttrName = "tile.independent";

@@ -3,6 +3,8 @@ add_tile_library(TileDialect
   LaunchOps.cpp
   MemoryOps.cpp
   OccupancyGoal.cpp
+  ParamOps.cpp
+  PrintOps.cpp
   RearrangeOps.cpp
   ReduceOps.cpp
   ShapeOps.cpp

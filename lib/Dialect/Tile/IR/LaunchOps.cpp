@@ -87,6 +87,7 @@ LogicalResult LaunchOp::verifyRegions() {
   if (getThreadsAttr() && getThreadsAttr().getInt() < 1)
     return emitOpError("expects a positive number of threads, got ")
            << getThreadsAttr().getInt();
+  // C5
   if (Attribute goal = (*this)->getAttr(kOccupancyAttrName)) {
     auto text = dyn_cast<StringAttr>(goal);
     if (!text)

@@ -91,3 +91,11 @@ func.func @disjoint_c1_element(%a: memref<f32>, %b: memref<i32>) {
   %0 = tile.disjoint %a, %b or_same : memref<f32>, memref<i32>
   return
 }
+
+// -----
+
+func.func @launch_c5(%n: index) {
+  // expected-error @+1 {{occupancy must be max, relaxed, auto or a positive number, got 'most'}}
+  tile.launch (%i) in (%n) occupancy(most) {}
+  return
+}

@@ -22,6 +22,9 @@ def Tile_LaunchOp : Tile_Op<"launch", [
 
     `threads` says how many threads run one program. It never changes meaning.
     It is rounded up to whole subgroups, and chosen from the tiles if absent.
+    `occupancy(max)`, `(relaxed)`, `(auto)` or `(N)` may follow it, and [trades
+    resident threads for registers](targets.md#occupancy); neither does that
+    change meaning.
 
     Passes add `kernel`, the kernel's name, and `general`, which marks the
     version that assumes nothing about its arguments.
@@ -32,6 +35,7 @@ def Tile_LaunchOp : Tile_Op<"launch", [
     - (C2) `threads` is positive.
     - (C3) A launch is not inside another.
     - (C4) From outside, the body uses only scalars, memrefs and constants.
+    - (C5) `occupancy` is one of the named goals, or a positive number.
 
     ```mlir
     func.func @copy(%from: memref<?x64xf32>, %to: memref<?x64xf32>, %rows: index) {
