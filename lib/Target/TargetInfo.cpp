@@ -82,6 +82,31 @@ static constexpr TargetInfo describeVulkan(int64_t subgroupSize) {
           .registerGranule = 8};
 }
 
+/// A core is a tile, and a thread one of its workers. Shared memory and private
+/// tiles leave room in the tile's 624 KiB for code and data.
+static constexpr TargetInfo describeIPU(StringRef chip) {
+  return {.chip = chip,
+          .architecture = Architecture::IPU,
+          .subgroupSize = 1,
+          .maxThreads = 6,
+          .maxGrid = {INT32_MAX, INT32_MAX, INT32_MAX},
+          .maxGridThreads = INT64_MAX,
+          .maxAccessBytes = 8,
+          .sectorBytes = 8,
+          .maxSharedBytes = int64_t{256} * 1024,
+          .sharedBytesPerCore = int64_t{256} * 1024,
+          .sharedBanks = 2,
+          .maxPrivateBytes = int64_t{64} * 1024,
+          .maxRegistersPerThread = 8,
+          .registersPerCore = 48,
+          .maxThreadsPerCore = 6,
+          .registerGranule = 1,
+          .hasFixedThreads = true,
+          .hasFreeLoops = true,
+          .minStoreBytes = 4,
+          .hasSlowWideIntegers = true};
+}
+
 static constexpr TargetInfo kTargets[] = {
     describeNvidia("sm_80", 163, 2048),
     describeNvidia("sm_89", 99, 1536),
@@ -93,6 +118,8 @@ static constexpr TargetInfo kTargets[] = {
     describeAMD("gfx942", 64, 8, 512, 8, 64),
     describeAMD("gfx1100", 32, 16, 1536, 24, 128),
     describeVulkan(32),
+    describeIPU("ipu2"),
+    describeIPU("ipu21"),
 };
 
 static constexpr TargetInfo kOtherSubgroupSizes[] = {

@@ -53,6 +53,17 @@ struct TargetInfo {
   int64_t maxThreadsPerCore;
   /// A thread gets its registers in multiples of this.
   int64_t registerGranule;
+  /// Every program has `maxThreads` threads and a core to itself, whatever its
+  /// launch says of threads and occupancy.
+  bool hasFixedThreads = false;
+  /// Loops cost nothing and loads have no latency, so unrolling gains nothing.
+  bool hasFreeLoops = false;
+  /// The narrowest store of the hardware. Above one byte, buffers that are only
+  /// aligned this far get a version of their own.
+  int64_t minStoreBytes = 1;
+  /// Whether integers of 64 bits are so slow that the fast version should bound
+  /// the sizes of memrefs.
+  bool hasSlowWideIntegers = false;
 
   /// The most programs of `threads` threads along `axis` of one launch.
   int64_t getMaxGrid(unsigned axis, int64_t threads) const;

@@ -170,7 +170,7 @@ struct ChooseOccupancyPass
 
   LogicalResult choose(gpu::GPUFuncOp kernel, const TargetInfo &target) {
     auto own = kernel->getAttrOfType<StringAttr>(kOccupancyAttrName);
-    if (!own && occupancy.empty())
+    if (target.hasFixedThreads || (!own && occupancy.empty()))
       return success();
     FailureOr<OccupancyGoal> goal =
         parseOccupancyGoal(own ? own.getValue() : StringRef(occupancy),
@@ -205,6 +205,8 @@ struct UnrollPass : tile::impl::TileUnrollBase<UnrollPass> {
     const TargetInfo *target = lookupTarget(chip, getOperation().getLoc());
     if (!target)
       return signalPassFailure();
+    if (target->hasFreeLoops)
+      return markAllAnalysesPreserved();
     Simplifier simplify(&getContext());
     for (gpu::GPUFuncOp kernel : getKernels(getOperation())) {
       unrollLoops(kernel, getBudget(kernel, *target));

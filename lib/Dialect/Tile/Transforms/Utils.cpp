@@ -50,6 +50,8 @@ static int64_t chooseThreads(LaunchOp launch) {
 }
 
 FailureOr<int64_t> tile::getThreads(LaunchOp launch, const TargetInfo &target) {
+  if (target.hasFixedThreads)
+    return target.maxThreads;
   int64_t threads = launch.getThreads()
                         ? *launch.getThreads()
                         : std::min(chooseThreads(launch), target.maxThreads);

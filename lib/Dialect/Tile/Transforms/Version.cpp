@@ -18,6 +18,11 @@
 using namespace mlir;
 using namespace mlir::tile;
 
+static constexpr StringLiteral kNarrowSuffix = "__narrow";
+
+/// Leaves room to add two sizes in 32 bits.
+static constexpr int64_t kMaxNarrowSize = (int64_t{1} << 30) - 1;
+
 namespace {
 
 /// For each quantity that the host knows, a power of two that must divide it.
@@ -31,6 +36,11 @@ public:
 
   /// Returns null if there is nothing to test.
   Value build(const IndexBuilder &build);
+
+  bool needsAlignmentAbove(int64_t bytes) const {
+    return llvm::any_of(llvm::make_second_range(alignments),
+                        [&](int64_t needed) { return needed > bytes; });
+  }
 
 private:
   bool isOnHost(Quantity quantity) {
@@ -80,6 +90,10 @@ FastPathTest::FastPathTest(LaunchOp launch, const TargetInfo &target,
           !bounds.getConstant(stride))
         requireAtMost(stride, INT32_MAX / (shape.size() *
                                            llvm::PowerOf2Ceil(shape[axis])));
+    if (target.hasSlowWideIntegers)
+      for (unsigned dim : llvm::seq<unsigned>(access.getIndices().size()))
+        requireAtMost(Quantity::getSize(access.getMemref(), dim),
+                      kMaxNarrowSize);
   });
   requireNoOverlap();
 
@@ -258,12 +272,23 @@ static void markGeneral(LaunchOp launch) {
   launch.setKernel((launch.getKernel().value_or("") + "__general").str());
 }
 
+/// Runs `launch` only if `condition` holds, and returns the copy that runs
+/// otherwise.
+static LaunchOp split(LaunchOp launch, Value condition) {
+  OpBuilder builder(launch);
+  auto branch = scf::IfOp::create(builder, launch.getLoc(), condition,
+                                  /*withElseRegion=*/true);
+  launch->moveBefore(branch.thenYield());
+  return cast<LaunchOp>(branch.getElseBodyBuilder().clone(*launch));
+}
+
 LogicalResult tile::versionLaunch(LaunchOp launch, const TargetInfo &target,
                                   Versions versions) {
   FailureOr<int64_t> threads = getThreads(launch, target);
   if (failed(threads))
     return failure();
-  if (launch.getGeneral())
+  StringRef name = launch.getKernel().value_or("");
+  if (launch.getGeneral() || name.ends_with(kNarrowSuffix))
     return success();
   if (versions == Versions::General) {
     markGeneral(launch);
@@ -272,7 +297,8 @@ LogicalResult tile::versionLaunch(LaunchOp launch, const TargetInfo &target,
 
   OpBuilder builder(launch);
   Location loc = launch.getLoc();
-  Value isFast = FastPathTest(launch, target, *threads).build({builder, loc});
+  FastPathTest test(launch, target, *threads);
+  Value isFast = test.build({builder, loc});
   if (!isFast)
     return success();
   if (versions == Versions::Fast) {
@@ -281,9 +307,17 @@ LogicalResult tile::versionLaunch(LaunchOp launch, const TargetInfo &target,
                          "launch, which was not compiled");
     return success();
   }
-  auto branch =
-      scf::IfOp::create(builder, loc, isFast, /*withElseRegion=*/true);
-  markGeneral(cast<LaunchOp>(branch.getElseBodyBuilder().clone(*launch)));
-  launch->moveBefore(branch.thenYield());
+  LaunchOp other = split(launch, isFast);
+  if (target.minStoreBytes > 1 &&
+      test.needsAlignmentAbove(target.minStoreBytes)) {
+    TargetInfo narrow = target;
+    narrow.maxAccessBytes = target.minStoreBytes;
+    builder.setInsertionPoint(other);
+    if (Value isNarrow =
+            FastPathTest(other, narrow, *threads).build({builder, loc}))
+      std::exchange(other, split(other, isNarrow))
+          .setKernel((name + kNarrowSuffix).str());
+  }
+  markGeneral(other);
   return success();
 }
