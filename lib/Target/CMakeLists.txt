@@ -8,5 +8,6 @@ add_tile_library(TileCompiler Compiler.cpp Report.cpp
   LINK TileCodeGen TileNVVM TileROCDL TileSupport TileTargetInfo)
 
 add_subdirectory(Host)
+add_subdirectory(IPU)
 add_subdirectory(NVVM)
 add_subdirectory(ROCDL)

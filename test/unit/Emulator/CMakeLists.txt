@@ -1,2 +1,3 @@
+add_subdirectory(IPU)
 add_subdirectory(Reference)
 add_subdirectory(SIMT)

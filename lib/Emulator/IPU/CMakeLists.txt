@@ -1,0 +1,9 @@
+add_tile_library(TileIPUSimulator
+  Assembler.cpp
+  Decode.cpp
+  FloatUnit.cpp
+  Syntax.cpp
+  TileMemory.cpp
+  Worker.cpp
+  LINK TileIPUISA TileSIMTEmulator
+)

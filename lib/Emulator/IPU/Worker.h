@@ -1,0 +1,31 @@
+//===- Worker.h - Runs one worker until it exits --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_EMULATOR_IPU_WORKER_H
+#define TILE_LIB_EMULATOR_IPU_WORKER_H
+
+#include "Emulator/IPU/TileMemory.h"
+
+namespace mlir::tile::ipu {
+
+struct WorkerResult {
+  /// The exit is one of them.
+  uint64_t issueGroups = 0;
+  /// The issue groups and their stalls.
+  uint64_t turns = 0;
+  bool status = false;
+};
+
+/// Starts worker `number` at `entry`, with its vertex's state at `state`.
+/// Workers may share no word that one of them writes, so they can run one after
+/// another. An error is a finding, located in the image's text.
+llvm::Expected<WorkerResult> runWorker(const Image &image, TileMemory &memory,
+                                       unsigned number, uint32_t entry,
+                                       uint32_t state);
+
+} // namespace mlir::tile::ipu
+
+#endif // TILE_LIB_EMULATOR_IPU_WORKER_H

@@ -1,0 +1,6 @@
+add_tile_unittest(TileIPUSimulator
+  InstructionsTest.cpp
+  ReferenceTest.cpp
+  RulesTest.cpp
+  LINK TileIPUSimulator
+)
