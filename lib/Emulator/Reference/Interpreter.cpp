@@ -30,6 +30,7 @@ Interpreter::Interpreter() {
   addControlRules(rules);
   addMathRules(rules);
   addMemoryRules(rules);
+  addRearrangeRules(rules);
   addReduceRules(rules);
   addShapeRules(rules);
   addViewRules(rules);
@@ -57,6 +58,10 @@ uint64_t Interpreter::getUnsigned(Value scalar) const {
 Data Interpreter::get(ValueRange range) const {
   return llvm::map_to_vector<2>(range,
                                 [&](Value value) { return values.at(value); });
+}
+
+Elements Interpreter::getPadding(Type type, Value pad) const {
+  return Elements(getElementCount(type), pad ? getUnsigned(pad) : 0);
 }
 
 void Interpreter::set(Value value, Datum datum) {
@@ -152,6 +157,26 @@ void reference::forEachPosition(ArrayRef<int64_t> shape,
       position[axis] = 0;
     }
   }
+}
+
+std::optional<int64_t> reference::getElementNumber(ArrayRef<int64_t> shape,
+                                                   ArrayRef<int64_t> position) {
+  int64_t number = 0;
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    if (position[axis] < 0 || position[axis] >= shape[axis])
+      return std::nullopt;
+    number = number * shape[axis] + position[axis];
+  }
+  return number;
+}
+
+SmallVector<int64_t, 4> reference::advance(ArrayRef<int64_t> start,
+                                           ArrayRef<int64_t> steps) {
+  SmallVector<int64_t, 4> position(start);
+  for (auto [coordinate, step] :
+       llvm::zip(llvm::reverse(position), llvm::reverse(steps)))
+    coordinate = static_cast<int64_t>(static_cast<uint64_t>(coordinate) + step);
+  return position;
 }
 
 llvm::Expected<Statistics> reference::interpret(func::FuncOp entry,

@@ -50,6 +50,7 @@ void addArithRules(Rules &rules);
 void addControlRules(Rules &rules);
 void addMathRules(Rules &rules);
 void addMemoryRules(Rules &rules);
+void addRearrangeRules(Rules &rules);
 void addReduceRules(Rules &rules);
 void addShapeRules(Rules &rules);
 void addViewRules(Rules &rules);
@@ -68,6 +69,8 @@ public:
   /// A scalar integer, extended with zeros.
   uint64_t getUnsigned(Value scalar) const;
   Data get(ValueRange values) const;
+  /// A `type` filled with the scalar `pad`, or with zero if that is null.
+  Elements getPadding(Type type, Value pad) const;
 
   template <typename Range>
   SmallVector<int64_t, 4> getAllSigned(const Range &scalars) const {
@@ -106,6 +109,15 @@ int64_t getElementCount(Type type);
 /// Calls `visit` with each position in `shape`, in row-major order.
 void forEachPosition(ArrayRef<int64_t> shape,
                      function_ref<void(ArrayRef<int64_t>)> visit);
+
+/// Where `position` comes in the row-major order of `shape`, if it is inside.
+std::optional<int64_t> getElementNumber(ArrayRef<int64_t> shape,
+                                        ArrayRef<int64_t> position);
+
+/// `start` moved forward by `steps` along its trailing axes. What overflows
+/// turns negative, and so is outside every shape.
+SmallVector<int64_t, 4> advance(ArrayRef<int64_t> start,
+                                ArrayRef<int64_t> steps);
 
 } // namespace mlir::tile::reference
 

@@ -6,6 +6,7 @@
 
 #include "Conversion/GPUForm.h"
 #include "Emulator/Reference/Interpreter.h"
+#include "Emulator/Reference/Scalars.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -152,8 +153,7 @@ static void writeRow(Row row, const uint64_t *block) {
 }
 
 static llvm::Error runLoad(Interpreter &state, LoadOp op) {
-  Elements block(getElementCount(op.getType()),
-                 op.getPad() ? state.getUnsigned(op.getPad()) : 0);
+  Elements block = state.getPadding(op.getType(), op.getPad());
   if (llvm::Error error =
           forEachRow(state, op, [&](Row row) { readRow(row, block.data()); }))
     return error;
@@ -166,9 +166,114 @@ static llvm::Error runStore(Interpreter &state, StoreOp op) {
   return forEachRow(state, op, [&](Row row) { writeRow(row, block.data()); });
 }
 
+/// Null outside the memref.
+static char *getAddress(const MemRef &memref, ArrayRef<int64_t> indices,
+                        int64_t bytes) {
+  int64_t offset = 0;
+  for (auto [index, size, stride] :
+       llvm::zip_equal(indices, memref.sizes, memref.strides)) {
+    if (index < 0 || index >= size)
+      return nullptr;
+    offset += index * stride;
+  }
+  return memref.data + offset * bytes;
+}
+
+/// The indices of element `number` of the op's value, which is at `position`.
+template <typename OpT>
+static SmallVector<int64_t, 4> getIndices(Interpreter &state, OpT op,
+                                          int64_t number,
+                                          ArrayRef<int64_t> position) {
+  if (isa<MaskedLoadOp, MaskedStoreOp>(op))
+    return advance(state.getAllSigned(op.getIndices()), position);
+  return llvm::map_to_vector<4>(op.getIndices(), [&](Value index) {
+    return llvm::SignExtend64(
+        state.getElements(index)[isTileType(index.getType()) ? number : 0],
+        ScalarFormat(index.getType()).getWidth());
+  });
+}
+
+/// Visits, in order and each as a row of its own, the elements that are neither
+/// masked off nor outside the memref.
+template <typename OpT>
+static llvm::Error forEachElement(Interpreter &state, OpT op,
+                                  function_ref<void(Row)> visit) {
+  const MemRef &memref = state.getMemRef(op.getMemref());
+  if (llvm::Error error = checkLive(op, memref))
+    return error;
+  Type type = op.getValue().getType();
+  int64_t bytes = getElementBytes(type), number = 0;
+  forEachPosition(getShape(type), [&](ArrayRef<int64_t> position) {
+    if (!op.getMask() || state.getElements(op.getMask())[number])
+      if (char *address = getAddress(
+              memref, getIndices(state, op, number, position), bytes))
+        visit({number, /*count=*/1, address, /*step=*/0, bytes});
+    ++number;
+  });
+  return llvm::Error::success();
+}
+
+template <typename OpT>
+static llvm::Error runGather(Interpreter &state, OpT op) {
+  Elements value = state.getPadding(op.getType(), op.getPad());
+  if (llvm::Error error = forEachElement(
+          state, op, [&](Row row) { readRow(row, value.data()); }))
+    return error;
+  state.set(op, std::move(value));
+  return llvm::Error::success();
+}
+
+template <typename OpT>
+static llvm::Error runScatter(Interpreter &state, OpT op) {
+  const Elements &value = state.getElements(op.getValue());
+  return forEachElement(state, op,
+                        [&](Row row) { writeRow(row, value.data()); });
+}
+
+/// What the op's element `number` makes of `old`, the element in memory.
+static uint64_t getOutcome(Interpreter &state, AtomicOp op, int64_t number,
+                           uint64_t old) {
+  uint64_t value = state.getElements(op.getValue())[number];
+  std::optional<vector::CombiningKind> kind = op.getCombiningKind();
+  if (!kind)
+    return value;
+  ScalarFormat format(op.getType());
+  if (getElementTypeOrSelf(op.getType()).isFloat())
+    return format.encode(combine(*kind, format.decode<double>(old),
+                                 format.decode<double>(value)));
+  return format.encode(
+      combine(*kind, format.decode<APInt>(old), format.decode<APInt>(value)));
+}
+
+static uint64_t getOutcome(Interpreter &state, AtomicCASOp op, int64_t number,
+                           uint64_t old) {
+  return old == state.getElements(op.getExpected())[number]
+             ? state.getElements(op.getValue())[number]
+             : old;
+}
+
+template <typename OpT>
+static llvm::Error runAtomic(Interpreter &state, OpT op) {
+  Elements old(getElementCount(op.getType()));
+  if (llvm::Error error = forEachElement(state, op, [&](Row row) {
+        readRow(row, old.data());
+        writeElement(row.address, row.bytes,
+                     getOutcome(state, op, row.number, old[row.number]));
+      }))
+    return error;
+  state.set(op, std::move(old));
+  return llvm::Error::success();
+}
+
 void reference::addMemoryRules(Rules &rules) {
   rules.add<memref::AllocOp>(runAlloc);
   rules.add<memref::DeallocOp>(runDealloc);
   rules.add<LoadOp>(runLoad);
   rules.add<StoreOp>(runStore);
+  rules.add<GatherOp>(runGather<GatherOp>);
+  rules.add<MaskedLoadOp>(runGather<MaskedLoadOp>);
+  rules.add<ScatterOp>(runScatter<ScatterOp>);
+  rules.add<MaskedStoreOp>(runScatter<MaskedStoreOp>);
+  rules.add<AtomicOp>(runAtomic<AtomicOp>);
+  rules.add<AtomicCASOp>(runAtomic<AtomicCASOp>);
 }

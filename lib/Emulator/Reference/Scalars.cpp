@@ -15,6 +15,7 @@
 using namespace mlir;
 using namespace mlir::tile;
 using namespace mlir::tile::reference;
+using vector::CombiningKind;
 
 ScalarFormat::ScalarFormat(Type type) {
   Type element = getElementTypeOrSelf(type);
@@ -59,4 +60,48 @@ double reference::minimumNumber(double a, double b) {
 
 double reference::maximumNumber(double a, double b) {
   return -minimumNumber(-a, -b);
+}
+
+APInt reference::combine(CombiningKind kind, const APInt &a, const APInt &b) {
+  switch (kind) {
+  case CombiningKind::ADD:
+    return a + b;
+  case CombiningKind::MUL:
+    return a * b;
+  case CombiningKind::MINSI:
+    return llvm::APIntOps::smin(a, b);
+  case CombiningKind::MINUI:
+    return llvm::APIntOps::umin(a, b);
+  case CombiningKind::MAXSI:
+    return llvm::APIntOps::smax(a, b);
+  case CombiningKind::MAXUI:
+    return llvm::APIntOps::umax(a, b);
+  case CombiningKind::AND:
+    return a & b;
+  case CombiningKind::OR:
+    return a | b;
+  case CombiningKind::XOR:
+    return a ^ b;
+  default:
+    llvm_unreachable("not a kind for integers");
+  }
+}
+
+double reference::combine(CombiningKind kind, double a, double b) {
+  switch (kind) {
+  case CombiningKind::ADD:
+    return a + b;
+  case CombiningKind::MUL:
+    return a * b;
+  case CombiningKind::MINNUMF:
+    return minimumNumber(a, b);
+  case CombiningKind::MAXNUMF:
+    return maximumNumber(a, b);
+  case CombiningKind::MINIMUMF:
+    return minimum(a, b);
+  case CombiningKind::MAXIMUMF:
+    return maximum(a, b);
+  default:
+    llvm_unreachable("not a kind for floats");
+  }
 }

@@ -7,6 +7,7 @@
 #ifndef TILE_LIB_EMULATOR_REFERENCE_SCALARS_H
 #define TILE_LIB_EMULATOR_REFERENCE_SCALARS_H
 
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Types.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/APInt.h"
@@ -60,6 +61,9 @@ double minimum(double a, double b);
 double maximum(double a, double b);
 double minimumNumber(double a, double b);
 double maximumNumber(double a, double b);
+
+APInt combine(vector::CombiningKind kind, const APInt &a, const APInt &b);
+double combine(vector::CombiningKind kind, double a, double b);
 
 } // namespace mlir::tile::reference
 

@@ -17,7 +17,7 @@ definitions = [
 assert definitions
 
 for name, text in definitions:
-    mnemonic = re.sub(r"(?<=.)(?=[A-Z])", "_", name).lower()
+    mnemonic = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
     examples = re.findall(r"```mlir\n(.*?)```", text, re.DOTALL)
     assert any(f"tile.{mnemonic}" in example for example in examples), f"{name} has no example"
     for example in examples:

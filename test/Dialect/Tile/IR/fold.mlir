@@ -142,3 +142,58 @@ func.func @convert_layout_and_back(%t: !narrow) -> !narrow {
   %1 = tile.convert_layout %0 : !wide -> !narrow
   return %1 : !narrow
 }
+
+// CHECK-LABEL: @rearrange_nothing(
+// CHECK-NEXT: return %arg0
+func.func @rearrange_nothing(%t: tensor<2x1x4xf32>, %u: tensor<2x1x4xf32>) -> tensor<2x1x4xf32> {
+  %c0 = arith.constant 0 : index
+  %0 = tile.transpose %t [0, 1, 2] : tensor<2x1x4xf32> -> tensor<2x1x4xf32>
+  %1 = tile.transpose %0 [1, 2, 0] : tensor<2x1x4xf32> -> tensor<1x4x2xf32>
+  %2 = tile.transpose %1 [2, 0, 1] : tensor<1x4x2xf32> -> tensor<2x1x4xf32>
+  %3 = tile.reshape %2 : tensor<2x1x4xf32> -> tensor<8xf32>
+  %4 = tile.reshape %3 : tensor<8xf32> -> tensor<2x1x4xf32>
+  %5 = tile.slice %4[%c0, %c0, %c0] : tensor<2x1x4xf32> -> tensor<2x1x4xf32>
+  %6 = tile.update %5, %u[%c0, %c0, %c0] : tensor<2x1x4xf32>, tensor<2x1x4xf32>
+  %7 = tile.concatenate %6 axis 1 : tensor<2x1x4xf32> -> tensor<2x1x4xf32>
+  %8 = tile.scan add %7 axis 1 : tensor<2x1x4xf32>
+  return %8 : tensor<2x1x4xf32>
+}
+
+// These keep the type, and yet move elements.
+// CHECK-LABEL: @rearrange_something(
+// CHECK-COUNT-2: tile.transpose
+// CHECK-NEXT: tile.slice
+// CHECK-NEXT: tile.update
+func.func @rearrange_something(%t: tensor<2x2x2xf32>, %i: index) -> tensor<2x2x2xf32> {
+  %c0 = arith.constant 0 : index
+  %0 = tile.transpose %t [1, 2, 0] : tensor<2x2x2xf32> -> tensor<2x2x2xf32>
+  %1 = tile.transpose %0 [1, 2, 0] : tensor<2x2x2xf32> -> tensor<2x2x2xf32>
+  %2 = tile.slice %1[%c0, %c0, %c0] strides [1, 1, 2] : tensor<2x2x2xf32> -> tensor<2x2x2xf32>
+  %3 = tile.update %2, %t[%c0, %i, %c0] : tensor<2x2x2xf32>, tensor<2x2x2xf32>
+  return %3 : tensor<2x2x2xf32>
+}
+
+// CHECK-LABEL: @rearrange_splat(
+// CHECK-NEXT: %[[SPLAT:.+]] = arith.constant dense<7> : tensor<6xi32>
+// CHECK-NEXT: return %[[SPLAT]]
+func.func @rearrange_splat() -> tensor<6xi32> {
+  %t = arith.constant dense<7> : tensor<2x3xi32>
+  %0 = tile.transpose %t [1, 0] : tensor<2x3xi32> -> tensor<3x2xi32>
+  %1 = tile.reshape %0 : tensor<3x2xi32> -> tensor<6xi32>
+  return %1 : tensor<6xi32>
+}
+
+// An unused gather and a pad of zero go; an unused atomic stays.
+// CHECK-LABEL: @indexed_effects(
+// CHECK-NEXT: tile.atomic add
+// CHECK-NEXT: tile.atomic_cas
+// CHECK-NEXT: tile.gather %arg0[] : memref<i32>[] -> i32
+// CHECK-NEXT: return
+func.func @indexed_effects(%m: memref<i32>, %x: i32) -> i32 {
+  %zero = arith.constant 0 : i32
+  %0 = tile.gather %m[] : memref<i32>[] -> i32
+  %1 = tile.atomic add %x, %m[] : i32, memref<i32>[]
+  %2 = tile.atomic_cas %x, %x, %m[] : i32, memref<i32>[]
+  %3 = tile.gather %m[] pad %zero : memref<i32>[] -> i32
+  return %3 : i32
+}

@@ -133,3 +133,19 @@ func.func @view_c2(%m: memref<?xf32>, %i: index) {
   %0 = tile.view %m offset %i sizes [%i] strides [%i] : memref<?xf32> -> memref<?xi32>
   return
 }
+
+// -----
+
+func.func @masked_load_c3(%m: memref<?xf32>, %i: index, %k: tensor<2x2xi1>) {
+  // expected-error @below {{expects a tile of rank at most 1, got 'tensor<2x2xf32>'}}
+  %0 = tile.masked_load %m[%i] mask %k : memref<?xf32> -> tensor<2x2xf32>
+  return
+}
+
+// -----
+
+func.func @masked_store_c2(%m: memref<?xf32>, %i: index, %k: i1) {
+  // expected-error @below {{expects the memref's element type 'f32', got 'index'}}
+  tile.masked_store %i, %m[%i] mask %k : index, memref<?xf32>
+  return
+}

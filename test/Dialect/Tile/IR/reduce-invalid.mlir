@@ -86,3 +86,19 @@ func.func @partial_reduce_c3_result(%t: tensor<128xf32, #all>) {
   %0 = tile.partial_reduce add %t axis 0 : tensor<128xf32, #all> -> tensor<4xf32>
   return
 }
+
+// -----
+
+func.func @scan_c1(%t: tensor<4x8xf32>) {
+  // expected-error @below {{expects an axis from 0 to 1, got 2}}
+  %0 = tile.scan add %t axis 2 : tensor<4x8xf32>
+  return
+}
+
+// -----
+
+func.func @scan_c2(%t: tensor<4x8xf32>) {
+  // expected-error @below {{cannot combine 'f32' by 'and'}}
+  %0 = tile.scan and %t axis 0 : tensor<4x8xf32>
+  return
+}

@@ -101,3 +101,75 @@ func.func @shared(%t: tensor<32x32xf32>) {
   %2 = tile.shared_load %1 : memref<32x32xf32> -> tensor<32x32xf32>
   return
 }
+
+// CHECK-LABEL: @indexed(
+func.func @indexed(%m: memref<?x?xf32>, %i: tensor<4xi32>, %j: index, %k: tensor<4xi1>, %x: f32, %t: tensor<4xf32>, %cell: memref<f32>) {
+  // CHECK-NEXT: tile.gather %arg0[%arg1, %arg2] mask %arg3 pad %arg4 : memref<?x?xf32>[tensor<4xi32>, index] -> tensor<4xf32>
+  %0 = tile.gather %m[%i, %j] mask %k pad %x : memref<?x?xf32>[tensor<4xi32>, index] -> tensor<4xf32>
+  // CHECK-NEXT: tile.gather %arg0[%arg2, %arg2] : memref<?x?xf32>[index, index] -> f32
+  %1 = tile.gather %m[%j, %j] : memref<?x?xf32>[index, index] -> f32
+  // CHECK-NEXT: tile.scatter %arg5, %arg0[%arg1, %arg2] mask %arg3 : tensor<4xf32>, memref<?x?xf32>[tensor<4xi32>, index]
+  tile.scatter %t, %m[%i, %j] mask %k : tensor<4xf32>, memref<?x?xf32>[tensor<4xi32>, index]
+  // CHECK-NEXT: tile.atomic add %arg5, %arg0[%arg1, %arg2] mask %arg3 : tensor<4xf32>, memref<?x?xf32>[tensor<4xi32>, index]
+  %3 = tile.atomic add %t, %m[%i, %j] mask %k : tensor<4xf32>, memref<?x?xf32>[tensor<4xi32>, index]
+  // CHECK-NEXT: tile.atomic maximumf %arg4, %arg6[] : f32, memref<f32>[]
+  %4 = tile.atomic maximumf relaxed %x, %cell[] : f32, memref<f32>[]
+  // CHECK-NEXT: tile.atomic exchange acq_rel %arg4, %arg6[] : f32, memref<f32>[]
+  %5 = tile.atomic exchange acq_rel %x, %cell[] : f32, memref<f32>[]
+  // CHECK-NEXT: tile.atomic_cas %arg5, %arg5, %arg0[%arg1, %arg2] mask %arg3 : tensor<4xf32>, memref<?x?xf32>[tensor<4xi32>, index]
+  %6 = tile.atomic_cas %t, %t, %m[%i, %j] mask %k : tensor<4xf32>, memref<?x?xf32>[tensor<4xi32>, index]
+  // CHECK-NEXT: tile.atomic_cas release %arg4, %arg4, %arg6[] : f32, memref<f32>[]
+  %7 = tile.atomic_cas release %x, %x, %cell[] : f32, memref<f32>[]
+  // CHECK-NEXT: tile.masked_load %arg0[%arg2, %arg2] mask %arg3 pad %arg4 : memref<?x?xf32> -> tensor<4xf32>
+  %8 = tile.masked_load %m[%j, %j] mask %k pad %x : memref<?x?xf32> -> tensor<4xf32>
+  // CHECK-NEXT: tile.masked_store %arg5, %arg0[%arg2, %arg2] mask %arg3 : tensor<4xf32>, memref<?x?xf32>
+  tile.masked_store %t, %m[%j, %j] mask %k : tensor<4xf32>, memref<?x?xf32>
+  return
+}
+
+// CHECK-LABEL: @rearrange(
+func.func @rearrange(%t: tensor<4x8xf32>, %i: index, %x: f32) {
+  // CHECK-NEXT: tile.transpose %arg0 [1, 0] : tensor<4x8xf32> -> tensor<8x4xf32>
+  %0 = tile.transpose %t [1, 0] : tensor<4x8xf32> -> tensor<8x4xf32>
+  // CHECK-NEXT: tile.reshape %arg0 : tensor<4x8xf32> -> tensor<32xf32>
+  %1 = tile.reshape %t : tensor<4x8xf32> -> tensor<32xf32>
+  // CHECK-NEXT: tile.slice %arg0[%arg1, %arg1] : tensor<4x8xf32> -> f32
+  %2 = tile.slice %t[%i, %i] : tensor<4x8xf32> -> f32
+  // CHECK-NEXT: tile.slice %arg0[%arg1, %arg1] strides [1, 2] pad %arg2 : tensor<4x8xf32> -> tensor<4x4xf32>
+  %3 = tile.slice %t[%i, %i] strides [1, 2] pad %x : tensor<4x8xf32> -> tensor<4x4xf32>
+  // CHECK-NEXT: tile.update %arg2, %arg0[%arg1, %arg1] : f32, tensor<4x8xf32>
+  %4 = tile.update %x, %t[%i, %i] : f32, tensor<4x8xf32>
+  // CHECK-NEXT: tile.update %arg0, %arg0[%arg1, %arg1] strides [2, 3] : tensor<4x8xf32>, tensor<4x8xf32>
+  %5 = tile.update %t, %t[%i, %i] strides [2, 3] : tensor<4x8xf32>, tensor<4x8xf32>
+  // CHECK-NEXT: tile.concatenate %arg0, %arg0 axis 1 : tensor<4x8xf32>, tensor<4x8xf32> -> tensor<4x16xf32>
+  %6 = tile.concatenate %t, %t axis 1 : tensor<4x8xf32>, tensor<4x8xf32> -> tensor<4x16xf32>
+  return
+}
+
+// CHECK-LABEL: @scan_and_dot(
+func.func @scan_and_dot(%t: tensor<4x8xf32>, %a: tensor<2x2xi8>, %c: tensor<2x2xi32>) {
+  // CHECK-NEXT: tile.scan maxnumf %arg0 axis 1 : tensor<4x8xf32>
+  %0 = tile.scan maxnumf %t axis 1 : tensor<4x8xf32>
+  // CHECK-NEXT: tile.dot %arg1, unsigned %arg1, %arg2 : tensor<2x2xi8>, tensor<2x2xi8> -> tensor<2x2xi32>
+  %1 = tile.dot signed %a, unsigned %a, %c : tensor<2x2xi8>, tensor<2x2xi8> -> tensor<2x2xi32>
+  // CHECK-NEXT: tile.dot unsigned %arg1, %arg1, %arg2 : tensor<2x2xi8>, tensor<2x2xi8> -> tensor<2x2xi32>
+  %2 = tile.dot unsigned %a, %a, %c : tensor<2x2xi8>, tensor<2x2xi8> -> tensor<2x2xi32>
+  return
+}
+
+// CHECK-LABEL: @combiners(
+func.func @combiners(%x: tensor<4xf32>, %n: tensor<4xi32>) {
+  // CHECK-NEXT: tile.reduce_by %arg0, %arg1 axis 0 : tensor<4xf32>, tensor<4xi32> -> f32, i32 {
+  // CHECK-NEXT: ^bb0(%[[A:.+]]: f32, %{{.+}}: i32, %{{.+}}: f32, %[[J:.+]]: i32):
+  // CHECK-NEXT: tile.yield %[[A]], %[[J]] : f32, i32
+  %0:2 = tile.reduce_by %x, %n axis 0 : tensor<4xf32>, tensor<4xi32> -> f32, i32 {
+  ^bb0(%a: f32, %i: i32, %b: f32, %j: i32):
+    tile.yield %a, %j : f32, i32
+  }
+  // CHECK: tile.scan_by %arg0 axis 0 : tensor<4xf32> {
+  %1 = tile.scan_by %x axis 0 : tensor<4xf32> {
+  ^bb0(%a: f32, %b: f32):
+    tile.yield %b : f32
+  }
+  return
+}
