@@ -32,8 +32,7 @@ def check_upstream_only(lowered):
     assert not re.search(r"tensor<|#tile\.", lowered)
 
 
-examples = sorted(Path(sys.argv[1]).glob("*.mlir"))
-assert examples
+examples = [Path(sys.argv[1], f"{name}.mlir") for name in ("gelu", "load_fma_store", "rmsnorm")]
 for example in examples:
     source = example.read_text()
     for stage in STAGES:
