@@ -1,1 +1,6 @@
-add_tile_library(TileKernelsToLLVM KernelsToLLVM.cpp MemoryToLLVM.cpp)
+add_tile_library(TileKernelsToLLVM
+  AtomicsToLLVM.cpp
+  KernelsToLLVM.cpp
+  MemoryToLLVM.cpp
+
+  LINK TileDialect)

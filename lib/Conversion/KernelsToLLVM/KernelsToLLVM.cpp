@@ -6,6 +6,7 @@
 
 #include "Conversion/KernelsToLLVM/KernelsToLLVM.h"
 
+#include "Conversion/GPUForm.h"
 #include "Conversion/KernelsToLLVM/MemoryToLLVM.h"
 #include "Conversion/OccupancyRange.h"
 
@@ -53,6 +54,13 @@ static void nameLibraryOps(gpu::GPUModuleOp module) {
   module.walk([](Operation *op) {
     if (needsMathLibrary(op->getName()))
       op->setLoc(NameLoc::get(op->getName().getIdentifier(), op->getLoc()));
+  });
+}
+
+static void scopeFences(gpu::GPUModuleOp module, StringRef deviceScope) {
+  module.walk([&](LLVM::FenceOp fence) {
+    if (fence.getSyncscope() == kDeviceScopeName)
+      fence.setSyncscope(deviceScope);
   });
 }
 
@@ -241,6 +249,7 @@ LogicalResult tile::convertKernelsToLLVM(gpu::GPUModuleOp module,
   RewritePatternSet patterns(context);
   populateValuePatterns(converter, patterns);
   populateMemoryToLLVMPatterns(converter, patterns, model);
+  populateAtomicsToLLVMPatterns(converter, patterns, model);
   patterns.add<KernelLowering>(converter, model);
   hooks.populatePatterns(converter, patterns);
 
@@ -248,6 +257,7 @@ LogicalResult tile::convertKernelsToLLVM(gpu::GPUModuleOp module,
     if (failed(checkForm(kernel, converter)))
       return failure();
   nameLibraryOps(module);
+  scopeFences(module, model.deviceScope);
   lowerStructuredControlFlow(module);
 
   ConversionTarget target(*context);

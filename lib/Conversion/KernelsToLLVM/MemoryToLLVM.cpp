@@ -6,7 +6,9 @@
 
 #include "Conversion/KernelsToLLVM/MemoryToLLVM.h"
 
-#include "mlir/Conversion/LLVMCommon/Pattern.h"
+#include "Conversion/GPUForm.h"
+#include "tile/Dialect/Tile/IR/Tile.h"
+
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -15,13 +17,6 @@ using namespace mlir::tile;
 
 /// The start of a tile, a thread's offset in it, and a register's from that.
 static constexpr size_t kMaxAddressTerms = 3;
-
-static unsigned getElementBytes(MemRefType type) {
-  Type element = type.getElementType();
-  unsigned bits = element.isIndex() ? IndexType::kInternalStorageBitWidth
-                                    : element.getIntOrFloatBitWidth();
-  return llvm::PowerOf2Ceil(llvm::divideCeil(bits, 8));
-}
 
 static std::optional<Type> convertMemRefType(MemRefType type,
                                              const MemoryModel &model) {
@@ -37,92 +32,67 @@ static std::optional<Type> convertMemRefType(MemRefType type,
   return LLVM::LLVMPointerType::get(type.getContext(), number);
 }
 
+Value tile::buildElementAddress(OpBuilder &builder, Location loc, Type element,
+                                Value base, ValueRange indices) {
+  if (indices.empty())
+    return base;
+  // Each term of a sum gets a step of its own, which the hardware can scale
+  // and widen as it adds. The steps between may leave the buffer.
+  SmallVector<Value, 4> terms = {indices.front()};
+  while (terms.size() < kMaxAddressTerms) {
+    auto sum = terms.back().getDefiningOp<LLVM::AddOp>();
+    if (!sum)
+      break;
+    terms.back() = sum.getRhs();
+    terms.push_back(sum.getLhs());
+  }
+  for (Value term : llvm::reverse(terms))
+    base =
+        LLVM::GEPOp::create(builder, loc, base.getType(), element, base, term);
+  return base;
+}
+
+/// An unordered store is a plain one, as no GPU tears an aligned element. An
+/// alias scope, which changes no code and survives LLVM's passes, tells the
+/// emulator that the race is meant.
+static void markUnordered(LLVM::StoreOp store) {
+  MLIRContext *context = store.getContext();
+  auto domain =
+      LLVM::AliasScopeDomainAttr::get(context, StringAttr::get(context, "tile"),
+                                      /*description=*/nullptr);
+  store.setAliasScopesAttr(ArrayAttr::get(
+      context, LLVM::AliasScopeAttr::get(
+                   context, StringAttr::get(context, kUnorderedAttrName),
+                   domain, /*description=*/nullptr)));
+}
+
 namespace {
 
+/// Lowers a load or a store, of `memref` or `vector`.
 template <typename OpT>
-class MemoryPattern : public ConvertOpToLLVMPattern<OpT> {
-public:
-  MemoryPattern(const LLVMTypeConverter &converter, const MemoryModel &model)
-      : ConvertOpToLLVMPattern<OpT>(converter, /*benefit=*/2), model(model) {}
+struct AccessLowering : MemoryPattern<OpT> {
+  using MemoryPattern<OpT>::MemoryPattern;
 
-protected:
-  Type convert(Type type) const {
-    return this->getTypeConverter()->convertType(type);
-  }
-
-  Value getAddress(OpBuilder &builder, Location loc, MemRefType type,
-                   Value base, ValueRange indices) const {
-    if (indices.empty())
-      return base;
-    // Each term of a sum gets a step of its own, which the hardware can scale
-    // and widen as it adds. The steps between may leave the buffer.
-    SmallVector<Value, 4> terms = {indices.front()};
-    while (terms.size() < kMaxAddressTerms) {
-      auto sum = terms.back().getDefiningOp<LLVM::AddOp>();
-      if (!sum)
-        break;
-      terms.back() = sum.getRhs();
-      terms.push_back(sum.getLhs());
+  LogicalResult
+  matchAndRewrite(OpT op, typename OpT::Adaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    bool isStore = op->getNumResults() == 0;
+    MemRefType type = op.getMemRefType();
+    ValueRange operands = adaptor.getOperands();
+    Value address =
+        this->getAddress(rewriter, op.getLoc(), type, operands[isStore ? 1 : 0],
+                         adaptor.getIndices());
+    unsigned alignment = op.getAlignment().value_or(getElementBytes(type));
+    if (!isStore) {
+      rewriter.replaceOpWithNewOp<LLVM::LoadOp>(
+          op, this->convert(op->getResultTypes().front()), address, alignment);
+      return success();
     }
-    for (Value term : llvm::reverse(terms))
-      base = LLVM::GEPOp::create(builder, loc, base.getType(),
-                                 convert(type.getElementType()), base, term);
-    return base;
-  }
-
-  MemoryModel model;
-};
-
-template <typename OpT>
-struct LoadLowering : MemoryPattern<OpT> {
-  using MemoryPattern<OpT>::MemoryPattern;
-
-  LogicalResult
-  matchAndRewrite(OpT op, typename OpT::Adaptor adaptor,
-                  ConversionPatternRewriter &rewriter) const override {
-    MemRefType type = op.getMemRefType();
-    Value address =
-        this->getAddress(rewriter, op.getLoc(), type, adaptor.getOperands()[0],
-                         adaptor.getIndices());
-    rewriter.replaceOpWithNewOp<LLVM::LoadOp>(
-        op, this->convert(op.getType()), address,
-        op.getAlignment().value_or(getElementBytes(type)));
-    return success();
-  }
-};
-
-template <typename OpT>
-struct StoreLowering : MemoryPattern<OpT> {
-  using MemoryPattern<OpT>::MemoryPattern;
-
-  LogicalResult
-  matchAndRewrite(OpT op, typename OpT::Adaptor adaptor,
-                  ConversionPatternRewriter &rewriter) const override {
-    MemRefType type = op.getMemRefType();
-    Value address =
-        this->getAddress(rewriter, op.getLoc(), type, adaptor.getOperands()[1],
-                         adaptor.getIndices());
-    rewriter.replaceOpWithNewOp<LLVM::StoreOp>(
-        op, adaptor.getOperands()[0], address,
-        op.getAlignment().value_or(getElementBytes(type)));
-    return success();
-  }
-};
-
-/// The status record's update, which orders nothing else.
-struct AtomicMaxLowering : MemoryPattern<memref::AtomicRMWOp> {
-  using MemoryPattern::MemoryPattern;
-
-  LogicalResult
-  matchAndRewrite(memref::AtomicRMWOp op, OpAdaptor adaptor,
-                  ConversionPatternRewriter &rewriter) const override {
-    if (op.getKind() != arith::AtomicRMWKind::maxu)
-      return failure();
-    Value address = getAddress(rewriter, op.getLoc(), op.getMemRefType(),
-                               adaptor.getMemref(), adaptor.getIndices());
-    rewriter.replaceOpWithNewOp<LLVM::AtomicRMWOp>(
-        op, LLVM::AtomicBinOp::umax, address, adaptor.getValue(),
-        LLVM::AtomicOrdering::monotonic, model.deviceScope);
+    auto store = LLVM::StoreOp::create(rewriter, op.getLoc(), operands.front(),
+                                       address, alignment);
+    if (op->hasAttr(kUnorderedAttrName))
+      markUnordered(store);
+    rewriter.eraseOp(op);
     return success();
   }
 };
@@ -201,8 +171,9 @@ void tile::populateMemoryToLLVMPatterns(LLVMTypeConverter &converter,
                                         const MemoryModel &model) {
   converter.addConversion(
       [model](MemRefType type) { return convertMemRefType(type, model); });
-  patterns.add<AllocaLowering, AtomicMaxLowering, LoadLowering<memref::LoadOp>,
-               LoadLowering<vector::LoadOp>, StoreLowering<memref::StoreOp>,
-               StoreLowering<vector::StoreOp>, TableAddressLowering,
-               TableLowering, ViewLowering>(converter, model);
+  patterns
+      .add<AccessLowering<memref::LoadOp>, AccessLowering<memref::StoreOp>,
+           AccessLowering<vector::LoadOp>, AccessLowering<vector::StoreOp>,
+           AllocaLowering, TableAddressLowering, TableLowering, ViewLowering>(
+          converter, model);
 }

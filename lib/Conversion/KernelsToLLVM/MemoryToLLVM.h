@@ -9,6 +9,8 @@
 
 #include "Conversion/KernelsToLLVM/KernelsToLLVM.h"
 
+#include "mlir/Conversion/LLVMCommon/Pattern.h"
+
 namespace mlir::tile {
 
 /// The alignment of what kernels declare: enough for the widest access.
@@ -20,6 +22,36 @@ constexpr uint64_t kBufferAlignment = 16;
 void populateMemoryToLLVMPatterns(LLVMTypeConverter &converter,
                                   RewritePatternSet &patterns,
                                   const MemoryModel &model);
+
+/// Adds the patterns for atomic updates and compare-and-swap.
+void populateAtomicsToLLVMPatterns(const LLVMTypeConverter &converter,
+                                   RewritePatternSet &patterns,
+                                   const MemoryModel &model);
+
+/// The address of an element of the flat buffer that `base` points to.
+Value buildElementAddress(OpBuilder &builder, Location loc, Type element,
+                          Value base, ValueRange indices);
+
+/// Takes precedence over upstream's pattern for the same op.
+template <typename OpT>
+class MemoryPattern : public ConvertOpToLLVMPattern<OpT> {
+public:
+  MemoryPattern(const LLVMTypeConverter &converter, const MemoryModel &model)
+      : ConvertOpToLLVMPattern<OpT>(converter, /*benefit=*/2), model(model) {}
+
+protected:
+  Type convert(Type type) const {
+    return this->getTypeConverter()->convertType(type);
+  }
+
+  Value getAddress(OpBuilder &builder, Location loc, MemRefType type,
+                   Value base, ValueRange indices) const {
+    return buildElementAddress(builder, loc, convert(type.getElementType()),
+                               base, indices);
+  }
+
+  MemoryModel model;
+};
 
 } // namespace mlir::tile
 

@@ -26,6 +26,7 @@ enum DPP : uint32_t {
   Xor7 = 0x141,           // row_half_mirror
   Xor8 = 0x128,           // row_ror:8
   XorMask = 0x160,        // row_xmask, plus the mask; from gfx10 on
+  Previous = 0x138,       // wave_shr:1; before gfx10
   EndOfLastRow = 0x142,   // row_bcast:15; before gfx10
   EndOfFirstHalf = 0x143, // row_bcast:31; before gfx10
 };
@@ -50,8 +51,23 @@ public:
                                     /*boundCtrl=*/true);
   }
 
-  Value readLastLane(Value value) {
-    return move<ROCDL::ReadlaneOp>(value, toBits(value), get(wave.size - 1));
+  Value readLane(Value value, uint32_t lane) {
+    return move<ROCDL::ReadlaneOp>(value, toBits(value), get(lane));
+  }
+
+  /// Each lane names its source, of which only the bits that select a lane
+  /// count. This goes through the crossbar of shared memory, but uses none.
+  Value gather(Value value, Value source) {
+    Value address = LLVM::ShlOp::create(builder, loc, source, get(2));
+    return move<ROCDL::DsBpermuteOp>(value, address, toBits(value));
+  }
+
+  /// The value of the lane `distance` below; anything for the first lanes.
+  Value shiftUp(Value value, uint32_t distance) {
+    if (distance == 1 && !wave.hasRowXor)
+      return permute(value, Previous);
+    return gather(
+        value, LLVM::SubOp::create(builder, loc, getThread(), get(distance)));
   }
 
   /// The value of the lane whose number is this one's XOR `mask`.
@@ -62,17 +78,13 @@ public:
       return move<ROCDL::PermlaneX16Op>(value, getPoison(), toBits(value),
                                         get(0x76543210), get(0xfedcba98),
                                         /*fi=*/false, /*boundControl=*/false);
-    // The rest go through the crossbar of shared memory, but use none of it.
     constexpr uint32_t kSwizzleLanes = 32, kSwizzleXorShift = 10;
     if (mask < kSwizzleLanes)
       return move<ROCDL::DsSwizzleOp>(
           value, toBits(value),
           get(mask << kSwizzleXorShift | (kSwizzleLanes - 1)));
-    // Only the bits of the address that select a lane count.
-    Value thread = ROCDL::ThreadIdXOp::create(builder, loc, getWordType());
-    Value source = LLVM::XOrOp::create(builder, loc, thread, get(mask));
-    Value address = LLVM::ShlOp::create(builder, loc, source, get(2));
-    return move<ROCDL::DsBpermuteOp>(value, address, toBits(value));
+    return gather(value,
+                  LLVM::XOrOp::create(builder, loc, getThread(), get(mask)));
   }
 
 private:
@@ -94,6 +106,9 @@ private:
   }
 
   Type getWordType() { return builder.getI32Type(); }
+  Value getThread() {
+    return ROCDL::ThreadIdXOp::create(builder, loc, getWordType());
+  }
   Value getPoison() {
     return LLVM::PoisonOp::create(builder, loc, getWordType());
   }
@@ -135,19 +150,35 @@ protected:
 struct ShuffleLowering : WavePattern<gpu::ShuffleOp> {
   using WavePattern::WavePattern;
 
+  /// Returns null, having built nothing, for what is left to upstream.
+  Value shuffle(LaneBuilder lanes, gpu::ShuffleMode mode, Value value,
+                Value offset) const {
+    std::optional<int64_t> known = getConstantIntValue(offset);
+    bool isLane = known && *known >= 0 && *known < wave.size;
+    if (mode == gpu::ShuffleMode::IDX)
+      return isLane ? lanes.readLane(value, *known)
+                    : lanes.gather(value, offset);
+    if (isLane && mode == gpu::ShuffleMode::XOR)
+      return lanes.exchange(value, *known);
+    if (isLane && mode == gpu::ShuffleMode::UP)
+      return lanes.shiftUp(value, *known);
+    return nullptr;
+  }
+
   LogicalResult
   matchAndRewrite(gpu::ShuffleOp op, OpAdaptor adaptor,
                   ConversionPatternRewriter &rewriter) const override {
-    std::optional<int64_t> mask = getConstantIntValue(adaptor.getOffset());
-    if (op.getMode() != gpu::ShuffleMode::XOR ||
-        !isWord(op.getValue().getType()) || !mask || *mask < 0 ||
-        *mask >= wave.size ||
-        !isConstantIntValue(adaptor.getWidth(), wave.size))
+    if (!isWord(op.getValue().getType()) ||
+        !isConstantIntValue(adaptor.getWidth(), wave.size) ||
+        (op.getMode() != gpu::ShuffleMode::XOR && !op.getValid().use_empty()))
       return failure();
-    LaneBuilder lanes(rewriter, op.getLoc(), wave);
+    Value result = shuffle({rewriter, op.getLoc(), wave}, op.getMode(),
+                           adaptor.getValue(), adaptor.getOffset());
+    if (!result)
+      return failure();
     Value valid = LLVM::ConstantOp::create(rewriter, op.getLoc(),
                                            rewriter.getBoolAttr(true));
-    rewriter.replaceOp(op, {lanes.exchange(adaptor.getValue(), *mask), valid});
+    rewriter.replaceOp(op, {result, valid});
     return success();
   }
 };
@@ -196,7 +227,7 @@ struct ReduceLowering : WavePattern<gpu::SubgroupReduceOp> {
       combine(lanes.permute(value, EndOfLastRow));
       combine(lanes.permute(value, EndOfFirstHalf));
     }
-    rewriter.replaceOp(op, isWholeWave ? lanes.readLastLane(value)
+    rewriter.replaceOp(op, isWholeWave ? lanes.readLane(value, wave.size - 1)
                                        : unifyNaNs(rewriter, loc, value));
     return success();
   }

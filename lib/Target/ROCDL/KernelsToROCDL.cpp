@@ -27,6 +27,18 @@ using namespace mlir;
 using namespace mlir::tile;
 using ROCDL::ROCDLDialect;
 
+/// Memrefs are the device's own memory. Unless told so, LLVM makes loops of
+/// most atomics, as their instructions do not work across PCIe.
+static void allowNativeAtomics(LLVM::LLVMFuncOp kernel, ROCDLDialect &dialect) {
+  UnitAttr unit = UnitAttr::get(kernel.getContext());
+  kernel.walk([&](LLVM::AtomicRMWOp op) {
+    dialect.getNoFineGrainedMemoryAttrHelper().setAttr(op, unit);
+    dialect.getNoRemoteMemoryAttrHelper().setAttr(op, unit);
+    if (op.getBinOp() == LLVM::AtomicBinOp::fadd && op.getType().isF32())
+      dialect.getIgnoreDenormalModeAttrHelper().setAttr(op, unit);
+  });
+}
+
 namespace {
 
 /// `s_barrier` between fences that cover global as well as shared memory.
@@ -72,6 +84,7 @@ public:
         kernel, builder.getDenseI32ArrayAttr({threads, 1, 1}));
     dialect->getFlatWorkGroupSizeAttrHelper().setAttr(
         kernel, builder.getStringAttr(Twine(threads) + "," + Twine(threads)));
+    allowNativeAtomics(kernel, *dialect);
     // `rocdl.waves_per_eu` has no upper bound, which is what relaxes LLVM's
     // scheduler.
     if (std::optional<OccupancyRange> range = getOccupancyRange(kernel))

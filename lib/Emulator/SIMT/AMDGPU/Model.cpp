@@ -127,7 +127,7 @@ TargetModel simt::getAMDGPUModel(const TargetInfo &target) {
       .checkKernel = checkKernel,
       .maxStaticSharedBytes = static_cast<uint64_t>(target.maxSharedBytes),
       .maxPrivateBytes = kMaxScratchBytes / target.subgroupSize,
-      .flushesGlobalAtomics = false};
+      .flushesGlobalAtomics = target.chip == "gfx90a"};
   amdgpu::Chip chip = {.name = target.chip,
                        .waveSize = static_cast<unsigned>(target.subgroupSize),
                        .isRDNA =
