@@ -158,7 +158,9 @@ Overlap Bounds::getOverlap(Value lhsRoot, Value rhsRoot) const {
   if (lhsRoot == rhsRoot)
     return Overlap::SameOrNone;
   auto isFresh = [](Value root) {
-    return root.getDefiningOp<memref::AllocOp>() != nullptr;
+    // The only global is the log of prints, which an entry gets once.
+    return isa_and_present<memref::AllocOp, memref::GetGlobalOp>(
+        root.getDefiningOp());
   };
   auto isArgument = [](Value root) {
     return isa<BlockArgument>(root) &&

@@ -6,8 +6,8 @@
 
 #include "Runner/Arguments.h"
 
-#include "Runner/Literal.h"
 #include "Runner/Strides.h"
+#include "Support/Literal.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -1,7 +1,6 @@
 add_tile_library(TileRunner
   Arguments.cpp
   DeviceEngine.cpp
-  Literal.cpp
   ReferenceEngine.cpp
   Runner.cpp
   Strides.cpp

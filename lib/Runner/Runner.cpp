@@ -6,6 +6,7 @@
 
 #include "Runner/Runner.h"
 
+#include "Dialect/Tile/Transforms/Params.h"
 #include "Runner/Engines.h"
 #include "Support/OutputFiles.h"
 #include "Support/Source.h"
@@ -57,7 +58,7 @@ static SmallVector<ArrayOutput> getArrayOutputs(ArrayRef<Argument> arguments,
 static LogicalResult checkSparesInputs(ArrayRef<Argument> arguments,
                                        const RunOptions &options,
                                        Location loc) {
-  SmallVector<StringRef> inputs{options.file};
+  SmallVector<StringRef> inputs{options.file, options.tuningFile};
   for (const Argument &argument : arguments)
     if (const auto *array = std::get_if<ArrayArgument>(&argument))
       inputs.push_back(array->buffer->path);
@@ -106,7 +107,8 @@ LogicalResult tile::runProgram(const RunOptions &options) {
     return failure();
 
   OwningOpRef<ModuleOp> module = loader.load(options.file);
-  if (!module)
+  if (!module || (!options.tuningFile.empty() &&
+                  failed(applyTuningFile(*module, options.tuningFile))))
     return failure();
   func::FuncOp entry = options.entry.empty()
                            ? getDefaultEntry(*module, options.file)

@@ -20,6 +20,7 @@ struct RunOptions {
   std::string target;
   std::string entry;
   std::string pipelineOptions;
+  std::string tuningFile;
   bool emulate = false;
   std::string statisticsFile;
   std::string outputDirectory;

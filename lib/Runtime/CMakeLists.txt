@@ -1,7 +1,7 @@
 # These end up inside users' libraries, so they must not depend on LLVM, nor on
 # the runtime of a sanitizer that this build may use.
 set(sources Call.cpp CudaDriver.cpp Driver.cpp DriverDevice.cpp DriverLoading.cpp
-  HipDriver.cpp Program.cpp)
+  HipDriver.cpp PrintLog.cpp Program.cpp)
 
 add_library(TileRuntime STATIC ${sources})
 target_link_libraries(TileRuntime PUBLIC ${CMAKE_DL_LIBS})

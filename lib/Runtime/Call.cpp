@@ -91,6 +91,11 @@ void *tile__get_status_record(Call *call) {
              : nullptr;
 }
 
+void *tile__get_print_log(Call *call) {
+  return call->program ? reinterpret_cast<void *>(call->program->getPrintLog())
+                       : nullptr;
+}
+
 void tile__fail_assertion(Call *call, const char *message, uint64_t length) {
   call->status = {StatusCode::AssertionFailed, std::string(message, length)};
 }

@@ -10,6 +10,8 @@
 #include "Runtime/Driver.h"
 
 #include <atomic>
+#include <bit>
+#include <cmath>
 #include <mutex>
 #include <span>
 
@@ -41,6 +43,14 @@ static std::string_view asString(LibraryContents::Bytes bytes) {
   return {bytes.data, bytes.size};
 }
 
+static std::vector<std::string>
+asStrings(LibraryContents::Array<LibraryContents::Bytes> array) {
+  std::vector<std::string> strings;
+  for (LibraryContents::Bytes bytes : asSpan(array))
+    strings.emplace_back(asString(bytes));
+  return strings;
+}
+
 static const Program *findProgram(uint64_t contextId) {
   for (const Instance *instance = instances.load(std::memory_order_acquire);
        instance; instance = instance->next)
@@ -57,14 +67,13 @@ static Status load(Instance &instance, Stream stream) {
     kernels.push_back({std::string(asString(kernel.name)),
                        static_cast<uint32_t>(kernel.threads),
                        static_cast<uint32_t>(kernel.dynamicSharedBytes)});
-  std::vector<std::string> assertions;
-  for (LibraryContents::Bytes message : asSpan(tile__contents.assertions))
-    assertions.emplace_back(asString(message));
 
   Status status;
   for (LibraryContents::Bytes image : asSpan(tile__contents.images)) {
     status = Program::load(*instance.device, asString(image), kernels,
-                           assertions, stream, instance.program);
+                           asStrings(tile__contents.assertions),
+                           asStrings(tile__contents.printFormats), stream,
+                           instance.program);
     if (!status.failed())
       break;
   }
@@ -96,6 +105,38 @@ static Status getProgram(Stream stream, const Program *&program) {
   return {};
 }
 
+static Status findParam(const char *name,
+                        const LibraryContents::Param *&found) {
+  std::string wanted = name ? name : "", known;
+  for (const LibraryContents::Param &param : asSpan(tile__contents.params)) {
+    found = &param;
+    if (asString(param.name) == wanted)
+      return {};
+    known.append(known.empty() ? "" : ", ").append(asString(param.name));
+  }
+  return {StatusCode::InvalidArgument,
+          "unknown param '" + wanted + "'; the library has " + known};
+}
+
+template <typename Number>
+static Status setParam(const char *name, Number value) {
+  const LibraryContents::Param *param = nullptr;
+  TILE_RETURN_IF_FAILED(findParam(name, param));
+  auto refuse = [&](const std::string &problem) -> Status {
+    return {StatusCode::InvalidArgument,
+            "param '" + std::string(name) + "' " + problem};
+  };
+  bool isFloat = param->largest != 0;
+  if (isFloat != std::is_floating_point_v<Number>)
+    return refuse(isFloat ? "is a float" : "is an integer");
+  if (isFloat ? std::isfinite(value) && std::fabs(value) > param->largest
+              : value < param->min || value > param->max)
+    return refuse("cannot hold " + std::to_string(value));
+  std::atomic_ref(*param->word)
+      .store(std::bit_cast<uint64_t>(value), std::memory_order_relaxed);
+  return {};
+}
+
 static StatusCode report(Status &&status) {
   if (status.failed())
     lastMessage = std::move(status.message);
@@ -123,6 +164,14 @@ StatusCode tile__check_status(Stream stream) {
 }
 
 const char *tile__get_message() { return lastMessage.c_str(); }
+
+StatusCode tile__set_param(const char *name, int64_t value) {
+  return report(setParam(name, value));
+}
+
+StatusCode tile__set_float_param(const char *name, double value) {
+  return report(setParam(name, value));
+}
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" __bf16 __truncsfbf2(float value) { return roundToBFloat16(value); }

@@ -25,12 +25,23 @@ struct LibraryContents {
     uint64_t threads;
     uint64_t dynamicSharedBytes;
   };
+  struct Param {
+    Bytes name;
+    /// What host code reads: an integer, or the bits of a double.
+    uint64_t *word;
+    /// The range of an integer.
+    int64_t min, max;
+    /// The largest finite value of a float; zero for an integer.
+    double largest;
+  };
 
   Bytes chip;
   /// The same kernels in several forms. The first that loads is used.
   Array<Bytes> images;
   Array<Kernel> kernels;
   Array<Bytes> assertions;
+  Array<Bytes> printFormats;
+  Array<Param> params;
 };
 
 // The functions that a library exports forward to these.
@@ -45,6 +56,8 @@ StatusCode tile__call(HostFunction function, const uint64_t *parameters,
                       Stream stream);
 StatusCode tile__check_status(Stream stream);
 const char *tile__get_message();
+StatusCode tile__set_param(const char *name, int64_t value);
+StatusCode tile__set_float_param(const char *name, double value);
 
 } // extern "C"
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -1,1 +1,2 @@
-add_tile_library(TileSupport Npy.cpp OutputFiles.cpp Source.cpp Tool.cpp)
+add_tile_library(TileSupport
+  Literal.cpp Npy.cpp OutputFiles.cpp Source.cpp Tool.cpp)

@@ -30,8 +30,14 @@ static LogicalResult printUnlocated(Diagnostic &diagnostic, raw_ostream &os) {
   return success();
 }
 
-/// Returns the first bracket that opens too many levels, or null.
-static const char *findExcessNesting(StringRef text) {
+llvm::Expected<StringRef> tile::getUTF8Text(StringRef contents) {
+  if (llvm::hasUTF16ByteOrderMark({contents.data(), contents.size()}))
+    return llvm::createStringError("it is UTF-16; save it as UTF-8");
+  contents.consume_front("\xEF\xBB\xBF");
+  return contents;
+}
+
+const char *tile::findExcessNesting(StringRef text) {
   int depth = 0;
   for (size_t at = 0; at < text.size(); ++at) {
     char c = text[at];
@@ -72,12 +78,11 @@ OwningOpRef<ModuleOp> SourceLoader::load(StringRef path) {
     return parseSourceFile<ModuleOp>(sources, &context);
   }
 
-  StringRef text = (*file)->getBuffer();
-  if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}))
-    return refuse("it is UTF-16; save it as UTF-8");
+  StringRef text;
+  if (llvm::Error error = getUTF8Text((*file)->getBuffer()).moveInto(text))
+    return refuse(toString(std::move(error)));
   if (text.contains('\0'))
     return refuse("it is neither MLIR text nor MLIR bytecode");
-  text.consume_front("\xEF\xBB\xBF");
   StringRef name = (*file)->getBufferIdentifier();
   unsigned id = sources.AddNewSourceBuffer(
       llvm::MemoryBuffer::getMemBufferCopy(text, name), SMLoc());

@@ -10,6 +10,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Diagnostics.h"
+#include "llvm/Support/Error.h"
 #include "llvm/Support/SourceMgr.h"
 
 namespace mlir::tile {
@@ -31,6 +32,13 @@ private:
   SourceMgrDiagnosticHandler locatedHandler;
   ScopedDiagnosticHandler unlocatedHandler;
 };
+
+/// The contents of a text file, without a byte-order mark.
+llvm::Expected<StringRef> getUTF8Text(StringRef contents);
+
+/// Returns the first bracket that opens more levels than a recursive parser
+/// should be given, or null.
+const char *findExcessNesting(StringRef text);
 
 /// The public functions that have a body.
 SmallVector<func::FuncOp> getEntries(ModuleOp module);

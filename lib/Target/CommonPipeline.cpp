@@ -23,6 +23,7 @@ void tile::buildTileToGPUPipeline(OpPassManager &pm,
                                   const CommonPipelineOptions &options) {
   std::string chip = options.getTarget();
   pm.addPass(createTileInsertChecks());
+  pm.addPass(createTileReuseBuffers());
   pm.addPass(createTileVersion({.chip = chip, .versions = options.versions}));
   if (options.propagateBounds)
     pm.addPass(createTilePropagateBounds());

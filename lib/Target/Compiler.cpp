@@ -79,14 +79,13 @@ static LogicalResult selectEntries(CompiledProgram &program, StringRef name) {
   return success();
 }
 
-static std::vector<std::string>
-getDeviceAssertions(const CompiledProgram &program) {
-  std::vector<std::string> assertions;
-  if (gpu::GPUModuleOp module = program.getKernelModule())
-    if (auto messages = module->getAttrOfType<ArrayAttr>(kAssertionsAttrName))
-      for (StringRef message : messages.getAsValueRange<StringAttr>())
-        assertions.push_back(message.str());
-  return assertions;
+/// The strings of the array `name` on `op`, either of which may be absent.
+static std::vector<std::string> getStrings(Operation *op, StringRef name) {
+  std::vector<std::string> strings;
+  if (auto array = op ? op->getAttrOfType<ArrayAttr>(name) : nullptr)
+    for (StringRef text : array.getAsValueRange<StringAttr>())
+      strings.push_back(text.str());
+  return strings;
 }
 
 gpu::GPUModuleOp CompiledProgram::getKernelModule() const {
@@ -115,7 +114,9 @@ FailureOr<CompiledProgram> tile::compileProgram(ModuleOp source,
   backend.buildPipeline(pm, pipelineOptions);
   if (failed(pm.run(*program.host)) || failed(backend.finishKernels(program)))
     return failure();
-  program.deviceAssertions = getDeviceAssertions(program);
+  program.deviceAssertions =
+      getStrings(program.getKernelModule(), kAssertionsAttrName);
+  program.printFormats = getStrings(*program.host, kPrintsAttrName);
   return program;
 }
 

@@ -62,6 +62,8 @@ struct CompiledProgram {
   /// In the order of the `gpu.module`, by which host code numbers them.
   std::vector<runtime::KernelInfo> kernels;
   std::vector<std::string> deviceAssertions;
+  /// The format of each `tile.print`; see Runtime/PrintLog.h.
+  std::vector<std::string> printFormats;
 
   std::unique_ptr<llvm::LLVMContext> context;
   /// The final LLVM IR of the kernels, linked and optimised. Null on a target

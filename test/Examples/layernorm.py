@@ -33,4 +33,6 @@ for rows, width, shards in ((1, 1152, 1), (4, 96, 3), (3, 403, 2)):
     exact = normalise(whole.reshape(rows, -1), 1e-6)[:, :width] * scale + bias
     for result in apply.run_everywhere(x, scale, bias, moments, np.zeros_like(x)):
         result.expect(4, exact, rtol=4e-3, atol=4e-3, what=x.shape)
-apply.expect_error("bias must be as wide as x", x, scale, bias[1:], moments, x, targets=["reference"])
+apply.expect_error(
+    "bias must be as wide as x", x, scale, bias[1:], moments, x, targets=["reference"]
+)

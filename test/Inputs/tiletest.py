@@ -70,6 +70,8 @@ class Result:
     outputs: dict[int, np.ndarray]
     stats: dict[str, int] | None
     variant: str = ""
+    stdout: str = ""
+    stderr: str = ""
 
     def __getitem__(self, number):
         return self.outputs[number]
@@ -108,9 +110,16 @@ class Program:
         self.types = set(re.findall(r"(?:(?<=[\d?]x)|(?<![\w%@]))(bf16|[if]\d+)\b", code))
 
     def run(
-        self, *arguments, target="reference", variant=None, entry=None, stats=False, options=""
+        self,
+        *arguments,
+        target="reference",
+        variant=None,
+        entry=None,
+        stats=False,
+        options="",
+        params=None,
     ):
-        """Runs on one target. `stats` emulates; `options` are those of the pipeline."""
+        """Runs on one target. `stats` emulates; `options` are the pipeline's; `params` tune."""
         entry = entry or self.entry
         variant = variant or self._spread(target, arguments, entry, options)
         engine = _name_engine(target, variant)
@@ -120,6 +129,9 @@ class Program:
             command += [f"--entry={entry}"] if entry else []
             command += ["--stats=out/stats.json"] if stats else []
             command += [f"--pipeline-options={options}"] if options else []
+            if params:
+                (directory / "tuning.json").write_text(json.dumps({"version": 1, "params": params}))
+                command += ["--tuning=tuning.json"]
             command += ["--", *_save(arguments, directory)]
             environment = os.environ | describe(target).variants[variant]
             done = subprocess.run(
@@ -131,7 +143,7 @@ class Program:
             assert done.returncode == 0, f"status {done.returncode} on {engine}:\n{done.stderr}"
             outputs = {int(f.stem.removeprefix("arg")): np.load(f) for f in out.glob("arg*.npy")}
             counts = json.loads((out / "stats.json").read_text()) if stats else None
-            return Result(target, entry, outputs, counts, variant)
+            return Result(target, entry, outputs, counts, variant, done.stdout, done.stderr)
 
     def run_everywhere(self, *arguments, targets=TARGETS, **keywords):
         """A result for each target, the reference first. Examples get one for each variant."""

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/Tile/Transforms/Params.h"
 #include "Support/OutputFiles.h"
 #include "Support/Source.h"
 #include "Target/Compiler.h"
@@ -58,6 +59,9 @@ struct Flags {
       "pipeline-options", cl::value_desc("options"),
       cl::desc("Options of the target's pipeline, such as 'unroll=false'"),
       cl::cat(category)};
+  cl::opt<std::string> tuning{
+      "tuning", cl::value_desc("file"),
+      cl::desc("A tuning file, with defaults for params"), cl::cat(category)};
   cl::opt<std::string> ptxas{"ptxas", cl::value_desc("file"),
                              cl::desc("NVIDIA's assembler"), cl::cat(category)};
   cl::opt<std::string> libdevice{"libdevice", cl::value_desc("file"),
@@ -140,10 +144,11 @@ static LogicalResult writeOutputs(const CompiledProgram &program,
 }
 
 static LogicalResult compile(const Flags &flags) {
-  if (llvm::sys::fs::equivalent(flags.input, flags.output) &&
-      llvm::sys::fs::is_regular_file(flags.input))
-    return check(llvm::createStringError("the output '" + flags.output +
-                                         "' would replace the input"));
+  for (StringRef input : {StringRef(flags.input), StringRef(flags.tuning)})
+    if (llvm::sys::fs::equivalent(input, flags.output) &&
+        llvm::sys::fs::is_regular_file(input))
+      return check(llvm::createStringError("the output '" + flags.output +
+                                           "' would replace the input"));
   DialectRegistry registry;
   registerTileDialects(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
@@ -156,7 +161,8 @@ static LogicalResult compile(const Flags &flags) {
   if (!kind)
     return check(kind.takeError());
   OwningOpRef<ModuleOp> source = loader.load(flags.input);
-  if (!source)
+  if (!source ||
+      (!flags.tuning.empty() && failed(applyTuningFile(*source, flags.tuning))))
     return failure();
 
   std::optional<unsigned> subgroupSize;

@@ -36,6 +36,9 @@ int main(int argc, char **argv) {
   cl::opt<std::string> pipelineOptions(
       "pipeline-options", cat, cl::value_desc("STRING"),
       cl::desc("Options of the target's pipeline, as tile-opt takes them"));
+  cl::opt<std::string> tuning(
+      "tuning", cat, cl::value_desc("FILE"),
+      cl::desc("A tuning file, with values for params"));
   cl::list<std::string> arguments(cl::Positional, cat);
   cl::HideUnrelatedOptions(category);
 
@@ -54,6 +57,7 @@ int main(int argc, char **argv) {
                               .target = target,
                               .entry = entry,
                               .pipelineOptions = pipelineOptions,
+                              .tuningFile = tuning,
                               .emulate = emulate,
                               .statisticsFile = stats,
                               .outputDirectory = outputDir,

@@ -10,4 +10,4 @@ add_tile_library(TileHostToLLVM
   RuntimeCalls.cpp
   RuntimePatterns.cpp
   TotalArithmetic.cpp
-  LINK TileExpandMath)
+  LINK TileDialect TileExpandMath)

@@ -32,3 +32,7 @@ SmallVector<EntryParameter> tile::getEntryParameters(FunctionType entryType) {
 std::string tile::getHostFunctionName(StringRef entry) {
   return ("tile__host_" + entry).str();
 }
+
+std::string tile::getParamWordName(StringRef param) {
+  return ("tile__param_" + param).str();
+}

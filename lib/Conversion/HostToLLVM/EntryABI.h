@@ -30,6 +30,10 @@ SmallVector<EntryParameter> getEntryParameters(FunctionType entryType);
 /// The symbol of the `runtime::HostFunction` that `entry` becomes.
 std::string getHostFunctionName(StringRef entry);
 
+/// The symbol of the word that holds a param's value: an integer extended to 64
+/// bits, or a float as an f64.
+std::string getParamWordName(StringRef param);
+
 } // namespace mlir::tile
 
 #endif // TILE_LIB_CONVERSION_HOSTTOLLVM_ENTRYABI_H

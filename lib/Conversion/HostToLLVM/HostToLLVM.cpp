@@ -106,6 +106,7 @@ LogicalResult ConvertTileHostToLLVM::convert(ModuleOp module) {
     return failure();
 
   llvm::StringMap<unsigned> kernelNumbers = eraseDeviceSymbols(module);
+  defineParamWords(module);
   RewritePatternSet patterns(context);
   populateUpstreamPatterns(converter, patterns);
   populateRuntimePatterns(converter, runtime, kernelNumbers, patterns);

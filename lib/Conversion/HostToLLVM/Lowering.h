@@ -23,7 +23,10 @@ LogicalResult lowerEntrySignature(func::FuncOp entry,
 /// Expands the ops that neither LLVM nor libm gets right on its own.
 void expandWhatLibmLacks(func::FuncOp entry);
 
-/// Lowers launches, allocations, assertions and the status record.
+/// Gives each of the module's params a word that starts as its default.
+void defineParamWords(ModuleOp module);
+
+/// Lowers launches, allocations, assertions, params and the runtime's buffers.
 void populateRuntimePatterns(const LLVMTypeConverter &converter,
                              RuntimeCalls &runtime,
                              const llvm::StringMap<unsigned> &kernelNumbers,

@@ -5,7 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Conversion/GPUForm.h"
+#include "Conversion/HostToLLVM/EntryABI.h"
 #include "Conversion/HostToLLVM/Lowering.h"
+#include "tile/Dialect/Tile/IR/Tile.h"
 
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -40,19 +42,50 @@ struct LowerAssert : RuntimePattern<cf::AssertOp> {
   }
 };
 
-struct LowerStatusRecord : RuntimePattern<memref::GetGlobalOp> {
+struct LowerRuntimeBuffer : RuntimePattern<memref::GetGlobalOp> {
   using RuntimePattern::RuntimePattern;
 
   LogicalResult
   matchAndRewrite(memref::GetGlobalOp op, OpAdaptor adaptor,
                   ConversionPatternRewriter &rewriter) const override {
-    if (op.getName() != kStatusRecordName)
-      return rewriter.notifyMatchFailure(op, "not the status record");
-    Value record = runtime.call(rewriter, op.getLoc(),
-                                "tile__get_status_record", {}, getPtrType());
+    bool isLog = op.getName() == kPrintLogName;
+    if (!isLog && op.getName() != kStatusRecordName)
+      return rewriter.notifyMatchFailure(op, "not a buffer of the runtime");
+    Value buffer =
+        runtime.call(rewriter, op.getLoc(),
+                     isLog ? "tile__get_print_log" : "tile__get_status_record",
+                     {}, getPtrType());
     rewriter.replaceOp(op, Value(MemRefDescriptor::fromStaticShape(
                                rewriter, op.getLoc(), *getTypeConverter(),
-                               op.getType(), record)));
+                               op.getType(), buffer)));
+    return success();
+  }
+};
+
+struct LowerParam : RuntimePattern<ParamOp> {
+  using RuntimePattern::RuntimePattern;
+
+  LogicalResult
+  matchAndRewrite(ParamOp op, OpAdaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    Location loc = op.getLoc();
+    Type type = typeConverter->convertType(op.getType());
+    bool isFloat = isa<FloatType>(type);
+    Type wordType =
+        isFloat ? Type(rewriter.getF64Type()) : rewriter.getI64Type();
+    // Another thread may be setting it.
+    auto word = LLVM::LoadOp::create(
+        rewriter, loc, wordType,
+        LLVM::AddressOfOp::create(rewriter, loc, getPtrType(),
+                                  getParamWordName(op.getName())),
+        /*alignment=*/sizeof(uint64_t));
+    word.setOrdering(LLVM::AtomicOrdering::monotonic);
+    if (type == wordType)
+      rewriter.replaceOp(op, word);
+    else if (isFloat)
+      rewriter.replaceOpWithNewOp<LLVM::FPTruncOp>(op, type, word);
+    else
+      rewriter.replaceOpWithNewOp<LLVM::TruncOp>(op, type, word);
     return success();
   }
 };
@@ -208,12 +241,28 @@ struct LowerDim : RuntimePattern<memref::DimOp> {
 
 } // namespace
 
+void tile::defineParamWords(ModuleOp module) {
+  OpBuilder builder = OpBuilder::atBlockBegin(module.getBody());
+  for (NamedAttribute param :
+       NamedAttrList(module->getAttrOfType<DictionaryAttr>(kParamsAttrName))) {
+    TypedAttr word = builder.getI64IntegerAttr(0);
+    if (auto real = dyn_cast<FloatAttr>(param.getValue()))
+      word = builder.getF64FloatAttr(real.getValueAsDouble());
+    else if (auto integer = dyn_cast<IntegerAttr>(param.getValue()))
+      word =
+          IntegerAttr::get(word.getType(), integer.getValue().sextOrTrunc(64));
+    LLVM::GlobalOp::create(builder, module.getLoc(), word.getType(),
+                           /*isConstant=*/false, LLVM::Linkage::External,
+                           getParamWordName(param.getName()), word,
+                           /*alignment=*/sizeof(uint64_t));
+  }
+}
+
 void tile::populateRuntimePatterns(
     const LLVMTypeConverter &converter, RuntimeCalls &runtime,
     const llvm::StringMap<unsigned> &kernelNumbers,
     RewritePatternSet &patterns) {
-  patterns
-      .add<LowerAlloc, LowerAssert, LowerDealloc, LowerDim, LowerStatusRecord>(
-          converter, runtime);
+  patterns.add<LowerAlloc, LowerAssert, LowerDealloc, LowerDim, LowerParam,
+               LowerRuntimeBuffer>(converter, runtime);
   patterns.add<LowerLaunch>(converter, runtime, kernelNumbers);
 }

@@ -4,6 +4,7 @@ add_tile_library(TileReference
   Interpreter.cpp
   MathOps.cpp
   MemoryOps.cpp
+  PrintOps.cpp
   RearrangeOps.cpp
   ReduceOps.cpp
   Scalars.cpp

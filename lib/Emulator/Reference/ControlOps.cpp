@@ -34,6 +34,14 @@ static llvm::Error runLaunch(Interpreter &state, LaunchOp op) {
   return llvm::Error::success();
 }
 
+/// A tuning file has already replaced the default.
+static void runParam(Interpreter &state, ParamOp op) {
+  auto real = dyn_cast<FloatAttr>(op.getDefaultValue());
+  APInt bits = real ? real.getValue().bitcastToAPInt()
+                    : cast<IntegerAttr>(op.getDefaultValue()).getValue();
+  state.set(op.getResult(), Elements{bits.getZExtValue()});
+}
+
 static llvm::Error runCall(Interpreter &state, func::CallOp op) {
   auto callee = state.symbols.lookupNearestSymbolFrom<func::FuncOp>(
       op, op.getCalleeAttr());
@@ -117,6 +125,7 @@ static llvm::Error runWhile(Interpreter &state, scf::WhileOp op) {
 
 void reference::addControlRules(Rules &rules) {
   rules.add<LaunchOp>(runLaunch);
+  rules.add<ParamOp>(runParam);
   rules.add<func::CallOp>(runCall);
   rules.add<cf::AssertOp>(runAssert);
   rules.add<scf::IfOp>(runIf);

@@ -30,6 +30,7 @@ Interpreter::Interpreter() {
   addControlRules(rules);
   addMathRules(rules);
   addMemoryRules(rules);
+  addPrintRules(rules);
   addRearrangeRules(rules);
   addReduceRules(rules);
   addShapeRules(rules);

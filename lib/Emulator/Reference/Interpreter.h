@@ -50,6 +50,7 @@ void addArithRules(Rules &rules);
 void addControlRules(Rules &rules);
 void addMathRules(Rules &rules);
 void addMemoryRules(Rules &rules);
+void addPrintRules(Rules &rules);
 void addRearrangeRules(Rules &rules);
 void addReduceRules(Rules &rules);
 void addShapeRules(Rules &rules);

@@ -6,6 +6,7 @@
 
 #include "Target/Host/CHeader.h"
 
+#include "Conversion/GPUForm.h"
 #include "Runtime/Driver.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -15,7 +16,13 @@
 using namespace mlir;
 using namespace mlir::tile;
 
-LibraryNames::LibraryNames(StringRef stem) {
+ArrayRef<NamedAttribute> tile::getParams(const CompiledProgram &program) {
+  auto params =
+      program.host.get()->getAttrOfType<DictionaryAttr>(kParamsAttrName);
+  return params ? params.getValue() : ArrayRef<NamedAttribute>();
+}
+
+LibraryNames::LibraryNames(StringRef stem, const CompiledProgram &program) {
   stem.consume_front("lib");
   while (!(stem = stem.drop_until(llvm::isAlnum)).empty()) {
     StringRef word = stem.take_while(llvm::isAlnum);
@@ -27,6 +34,16 @@ LibraryNames::LibraryNames(StringRef stem) {
   init = prefix + "init";
   status = prefix + "status";
   message = prefix + "message";
+  if (getParams(program).empty())
+    return;
+  setParam = prefix + "set_param";
+  setFloatParam = prefix + "set_float_param";
+}
+
+std::vector<std::string> LibraryNames::getFunctions() const {
+  if (setParam.empty())
+    return {init, status, message};
+  return {init, status, message, setParam, setFloatParam};
 }
 
 /// Those of C23 and C++26, and GNU's.
@@ -58,7 +75,7 @@ StringRef LibraryNames::whyNotAFunctionName(StringRef name) const {
     return "its name is a keyword of C or C++";
   if (reserved.match(name))
     return "C or C++ reserves its name";
-  if (name == init || name == status || name == message)
+  if (llvm::is_contained(getFunctions(), name))
     return "the library has a function of that name; rename the entry or the "
            "library";
   if (name == "TileStatus" || name.starts_with("TILE_"))
@@ -153,7 +170,16 @@ TileStatus {3}(void *stream);
 // Describes this thread's latest failure in this library. The text is never
 // NULL, and lasts until the next such failure.
 const char *{4}(void);
+)";
 
+static constexpr char kSetters[] = R"(
+// Sets an integer or a float param, for all later calls from any thread.
+TileStatus {0}(const char *name, int64_t value);
+TileStatus {1}(const char *name, double value);
+// The params and their defaults:
+)";
+
+static constexpr char kEntries[] = R"(
 // Each entry enqueues its kernels on `stream`, and does not wait for them.
 )";
 
@@ -171,6 +197,11 @@ void tile::printCHeader(const CompiledProgram &program,
   os << llvm::formatv(kPrologue, program.target->chip, names.prefix, names.init,
                       names.status, names.message, driver->streamType,
                       driver->contextRule);
+  if (!names.setParam.empty())
+    os << llvm::formatv(kSetters, names.setParam, names.setFloatParam);
+  for (NamedAttribute param : getParams(program))
+    os << "//   " << param.getName() << " = " << param.getValue() << '\n';
+  os << kEntries;
   for (const EntryInfo &entry : program.entries)
     printEntry(entry, os);
   os << kEpilogue;

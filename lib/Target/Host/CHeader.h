@@ -15,13 +15,20 @@ namespace mlir::tile {
 /// The names of a library's own functions.
 struct LibraryNames {
   /// `stem` is "libNAME", or any other text.
-  explicit LibraryNames(StringRef stem);
+  LibraryNames(StringRef stem, const CompiledProgram &program);
+
+  std::vector<std::string> getFunctions() const;
 
   /// Returns nothing if an entry may be called `name` in this library.
   StringRef whyNotAFunctionName(StringRef name) const;
 
   std::string prefix, init, status, message;
+  /// Empty unless the program has params.
+  std::string setParam, setFloatParam;
 };
+
+/// The default of each `tile.param`, by name.
+ArrayRef<NamedAttribute> getParams(const CompiledProgram &program);
 
 /// The C type of a parameter of an entry.
 struct CType {

@@ -31,7 +31,7 @@ struct Executable::State {
   std::unique_ptr<orc::LLJIT> jit;
   llvm::StringMap<Entry> entries;
   std::vector<KernelInfo> kernels;
-  std::vector<std::string> deviceAssertions;
+  std::vector<std::string> deviceAssertions, printFormats;
   std::unique_ptr<Program> program;
 };
 
@@ -46,6 +46,7 @@ static orc::SymbolMap getRuntimeSymbols(orc::LLJIT &jit) {
   add("tile__allocate", &tile__allocate);
   add("tile__deallocate", &tile__deallocate);
   add("tile__get_status_record", &tile__get_status_record);
+  add("tile__get_print_log", &tile__get_print_log);
   add("tile__fail_assertion", &tile__fail_assertion);
   add("tile__refuse_argument", &tile__refuse_argument);
   add("__truncdfbf2", &roundToBFloat16);
@@ -89,6 +90,7 @@ Executable::create(const CompiledProgram &program) {
   auto state = std::make_unique<State>();
   state->kernels = program.kernels;
   state->deviceAssertions = program.deviceAssertions;
+  state->printFormats = program.printFormats;
   if (llvm::Error error = state->link(std::move(object), program.entries))
     return emitError(UnknownLoc::get(host.getContext()))
            << "cannot link the host code: " << toString(std::move(error));
@@ -97,6 +99,7 @@ Executable::create(const CompiledProgram &program) {
 
 Status Executable::load(Device &device, std::string_view image) {
   return Program::load(device, image, state->kernels, state->deviceAssertions,
+                       state->printFormats,
                        /*stream=*/nullptr, state->program);
 }
 

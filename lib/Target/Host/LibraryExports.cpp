@@ -27,6 +27,7 @@ private:
   /// These return the parts of a `runtime::LibraryContents`.
   llvm::Constant *getArray(llvm::Constant *data, uint64_t size);
   llvm::Constant *getBytes(StringRef bytes);
+  llvm::Constant *getParam(NamedAttribute param);
   template <typename Range, typename GetElement>
   llvm::Constant *getArrayOf(const Range &range, GetElement getElement);
 
@@ -64,6 +65,27 @@ llvm::Constant *ExportBuilder::getArrayOf(const Range &range,
                   elements.size());
 }
 
+llvm::Constant *ExportBuilder::getParam(NamedAttribute param) {
+  // As on the command line, an integer may be in the signed or unsigned range.
+  int64_t min = INT64_MIN, max = INT64_MAX;
+  double largest = 0;
+  if (auto real = dyn_cast<FloatAttr>(param.getValue())) {
+    largest =
+        APFloat::getLargest(real.getValue().getSemantics()).convertToDouble();
+  } else if (auto integer = dyn_cast<IntegerAttr>(param.getValue())) {
+    if (unsigned bits = integer.getValue().getBitWidth(); bits < 64) {
+      min = bits == 1 ? 0 : llvm::minIntN(bits);
+      max = llvm::maxIntN(bits + 1);
+    }
+  }
+  return llvm::ConstantStruct::getAnon(
+      {getBytes(param.getName()),
+       module.getOrInsertGlobal(getParamWordName(param.getName()),
+                                builder.getInt64Ty()),
+       builder.getInt64(min), builder.getInt64(max),
+       llvm::ConstantFP::get(builder.getDoubleTy(), largest)});
+}
+
 void ExportBuilder::defineContents(const CompiledProgram &program,
                                    ArrayRef<StringRef> images) {
   auto bytes = [&](StringRef text) { return getBytes(text); };
@@ -75,7 +97,10 @@ void ExportBuilder::defineContents(const CompiledProgram &program,
   llvm::Constant *contents = llvm::ConstantStruct::getAnon(
       {getBytes(program.target->chip), getArrayOf(images, bytes),
        getArrayOf(program.kernels, kernel),
-       getArrayOf(program.deviceAssertions, bytes)});
+       getArrayOf(program.deviceAssertions, bytes),
+       getArrayOf(program.printFormats, bytes),
+       getArrayOf(getParams(program),
+                  [&](NamedAttribute param) { return getParam(param); })});
   new llvm::GlobalVariable(module, contents->getType(), /*isConstant=*/true,
                            llvm::GlobalValue::ExternalLinkage, contents,
                            "tile__contents");
@@ -104,7 +129,7 @@ void ExportBuilder::returnCall(StringRef callee,
                                ArrayRef<llvm::Value *> arguments) {
   auto *type = llvm::FunctionType::get(
       builder.getCurrentFunctionReturnType(),
-      SmallVector<llvm::Type *>(arguments.size(), builder.getPtrTy()),
+      llvm::map_to_vector(arguments, std::mem_fn(&llvm::Value::getType)),
       /*isVarArg=*/false);
   builder.CreateRet(
       builder.CreateCall(module.getOrInsertFunction(callee, type), arguments));
@@ -118,6 +143,16 @@ void ExportBuilder::defineOwnFunctions(const LibraryNames &names) {
   returnCall("tile__check_status", status->getArg(0));
   beginFunction(names.message, builder.getPtrTy(), {});
   returnCall("tile__get_message", {});
+  if (names.setParam.empty())
+    return;
+  auto defineSetter = [&](StringRef name, llvm::Type *type, StringRef callee) {
+    llvm::Function *setter =
+        beginFunction(name, builder.getInt32Ty(), {builder.getPtrTy(), type});
+    returnCall(callee, {setter->getArg(0), setter->getArg(1)});
+  };
+  defineSetter(names.setParam, builder.getInt64Ty(), "tile__set_param");
+  defineSetter(names.setFloatParam, builder.getDoubleTy(),
+               "tile__set_float_param");
 }
 
 void ExportBuilder::defineEntry(const EntryInfo &entry) {

@@ -72,7 +72,7 @@ LogicalResult tile::addSharedLibrary(const CompiledProgram &program,
   std::unique_ptr<llvm::MemoryBuffer> hostCode = emitHostObject(*program.host);
   if (!hostCode)
     return failure();
-  LibraryNames names(getStem(path));
+  LibraryNames names(getStem(path), program);
   llvm::StringSet<> imports;
   if (failed(report(getImports(*hostCode).moveInto(imports))) ||
       failed(checkEntryNames(program, names, imports)))
@@ -89,7 +89,7 @@ LogicalResult tile::addSharedLibrary(const CompiledProgram &program,
   if (!exports)
     return failure();
 
-  std::vector<std::string> exported{names.init, names.status, names.message};
+  std::vector<std::string> exported = names.getFunctions();
   for (const EntryInfo &entry : program.entries)
     exported.push_back(entry.name);
   std::unique_ptr<llvm::MemoryBuffer> library;

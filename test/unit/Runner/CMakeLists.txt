@@ -1,1 +1,1 @@
-add_tile_unittest(Runner LiteralTest.cpp StridesTest.cpp LINK TileRunner)
+add_tile_unittest(Runner StridesTest.cpp LINK TileRunner)

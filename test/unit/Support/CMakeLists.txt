@@ -1,2 +1,3 @@
-add_tile_unittest(Support NpyTest.cpp OutputFilesTest.cpp SourceTest.cpp
+add_tile_unittest(Support
+  LiteralTest.cpp NpyTest.cpp OutputFilesTest.cpp SourceTest.cpp
   LINK TileSupport)

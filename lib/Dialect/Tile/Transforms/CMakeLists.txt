@@ -2,6 +2,7 @@ add_tile_library(TileTransforms
   AssignLayouts.cpp
   Barriers.cpp
   EdgeSplitting.cpp
+  ExpandPrints.cpp
   ExplainAccesses.cpp
   FoldByBounds.cpp
   GroupLoads.cpp
@@ -11,10 +12,12 @@ add_tile_library(TileTransforms
   Loops.cpp
   NarrowIntegers.cpp
   Occupancy.cpp
+  Params.cpp
   Passes.cpp
   Prepare.cpp
   Rematerialize.cpp
   ResolveViews.cpp
+  ReuseBuffers.cpp
   SharedMemory.cpp
   Unroll.cpp
   Utils.cpp

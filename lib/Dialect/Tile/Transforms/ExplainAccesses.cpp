@@ -9,6 +9,7 @@
 #include "Dialect/Tile/IR/TileLayout.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -77,5 +78,21 @@ void tile::explainAccesses(LaunchOp launch, BoundsAnalysis &analysis,
            << (bytes == 1 ? " byte" : " bytes") << " at a time ("
            << explainWidth(bounds, access, target) << ")";
     explainChecks(remark, bounds, access);
+  });
+}
+
+void tile::explainAssertions(func::FuncOp entry) {
+  entry.walk([&](cf::AssertOp assertion) {
+    auto launch = assertion->getParentOfType<LaunchOp>();
+    InFlightDiagnostic remark = emitRemark(assertion.getLoc());
+    if (launch)
+      remark << launch.getKernel().value_or("kernel")
+             << describePath(assertion);
+    else
+      remark << entry.getName();
+    remark << ": assertion " << assertion.getMsgAttr()
+           << (matchPattern(assertion.getArg(), m_Zero()) ? " always fails"
+                                                          : " is checked")
+           << (launch ? " on the device" : " on the host");
   });
 }

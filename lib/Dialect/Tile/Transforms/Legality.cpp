@@ -102,7 +102,7 @@ static LogicalResult checkPlacement(Operation *op, bool isOnDevice) {
                            "memory, which the host cannot access");
   if (isa<arith::ConstantOp>(op) || isView(op) || isHostOnly(op))
     return success();
-  if (isa<TileDialect>(op->getDialect()) ||
+  if ((isa<TileDialect>(op->getDialect()) && !isa<ParamOp, PrintOp>(op)) ||
       llvm::any_of(op->getResultTypes(), isTileType) ||
       llvm::any_of(op->getOperandTypes(), isTileType))
     return op->emitOpError("must be inside a tile.launch: of tiles, the host "

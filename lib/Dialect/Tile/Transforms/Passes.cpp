@@ -23,6 +23,7 @@ namespace mlir::tile {
 #define GEN_PASS_DEF_TILEINSERTBARRIERS
 #define GEN_PASS_DEF_TILEINSERTCHECKS
 #define GEN_PASS_DEF_TILEPROPAGATEBOUNDS
+#define GEN_PASS_DEF_TILEREUSEBUFFERS
 #define GEN_PASS_DEF_TILEUNROLL
 #define GEN_PASS_DEF_TILEVERSION
 #include "tile/Dialect/Tile/Transforms/Passes.h.inc"
@@ -53,6 +54,16 @@ struct InsertChecksPass : tile::impl::TileInsertChecksBase<InsertChecksPass> {
   void runOnOperation() override {
     if (failed(prepareEntries(getOperation())))
       signalPassFailure();
+  }
+};
+
+struct ReuseBuffersPass : tile::impl::TileReuseBuffersBase<ReuseBuffersPass> {
+  void runOnOperation() override {
+    if (failed(prepareEntries(getOperation())))
+      return signalPassFailure();
+    for (func::FuncOp entry : getEntries(getOperation()))
+      if (reuseBuffers(entry))
+        Simplifier(entry.getContext())(entry);
   }
 };
 
@@ -160,7 +171,8 @@ struct ExplainAccessesPass
       return success();
     };
     if (failed(transformLaunches(getOperation(), chip, explain)))
-      signalPassFailure();
+      return signalPassFailure();
+    llvm::for_each(getEntries(getOperation()), explainAssertions);
   }
 };
 

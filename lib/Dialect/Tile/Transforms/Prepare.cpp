@@ -6,6 +6,7 @@
 
 #include "Conversion/GPUForm.h"
 #include "Dialect/Tile/Transforms/IndexBuilder.h"
+#include "Dialect/Tile/Transforms/Params.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 #include "Support/Source.h"
@@ -130,6 +131,8 @@ LogicalResult tile::prepareEntries(ModuleOp module) {
     if (failed(inlineCalls(entry, symbols)) || failed(checkLegality(entry)))
       return failure();
   eraseUnusedFunctions(module);
+  if (failed(declareParams(module)))
+    return failure();
 
   IRRewriter rewriter(module.getContext());
   Simplifier simplify(module.getContext());
@@ -140,6 +143,9 @@ LogicalResult tile::prepareEntries(ModuleOp module) {
     entry.walk([&](ReduceOp op) { widenReduction(rewriter, op); });
     guardArithmetic(entry);
     resolveViews(entry);
+    hoistParams(entry);
+    if (failed(expandPrints(entry)))
+      return failure();
     simplify(entry);
     entry->setAttr(kEntryAttrName, rewriter.getUnitAttr());
   }

@@ -33,6 +33,13 @@ LogicalResult checkLegality(func::FuncOp entry);
 void resolveViews(func::FuncOp entry);
 void guardArithmetic(func::FuncOp entry);
 
+/// Replaces each `tile.print` by atomics and stores on the log.
+LogicalResult expandPrints(func::FuncOp entry);
+
+/// Does the work of `tile-reuse-buffers`, and leaves dead code. Returns whether
+/// `entry` has any allocation.
+bool reuseBuffers(func::FuncOp entry);
+
 //===----------------------------------------------------------------------===//
 // Versions and bounds
 //===----------------------------------------------------------------------===//
@@ -73,6 +80,7 @@ LogicalResult allocateSharedMemory(LaunchOp launch, const TargetInfo &target);
 
 void insertBarriers(LaunchOp launch, BoundsAnalysis &analysis);
 
+void explainAssertions(func::FuncOp entry);
 void explainAccesses(LaunchOp launch, BoundsAnalysis &analysis,
                      const TargetInfo &target);
 

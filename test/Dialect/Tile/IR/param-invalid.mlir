@@ -1,4 +1,4 @@
-// RUN: tile-opt %s --split-input-file --verify-diagnostics
+// RUN: tile-opt %s --tile-insert-checks --split-input-file --verify-diagnostics
 
 func.func @param_c1_empty() {
   // expected-error @+1 {{expects a name of ASCII letters, digits, '_', '.' and '-', got ""}}
@@ -27,5 +27,15 @@ func.func @param_of_tile() {
 func.func @param_of_text() {
   // expected-error @+1 {{expects a number as its default, got "many" : i32}}
   %p = tile.param "p" default "many" : i32
+  return
+}
+
+// -----
+
+func.func @param_c2() {
+  // expected-note @+1 {{the other is here}}
+  %p = tile.param "p" default 1 : index
+  // expected-error @+1 {{"p" has the default 1 : i32 here, but 1 : index elsewhere}}
+  %q = tile.param "p" default 1 : i32
   return
 }

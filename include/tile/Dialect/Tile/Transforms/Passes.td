@@ -20,10 +20,25 @@ def TileInsertChecks : Tile_Pass<"tile-insert-checks"> {
       and `alloc` into assertions, and each chain of views into one `tile.view`;
     - guards divisions and shifts, and drops flags that would make poison;
     - widens reductions to 32 bits or more;
+    - moves params to the start, and turns prints into stores to a log;
     - names the kernels.
 
     It marks each entry `tile.entry`. A pass that finds one unmarked does this
     work first.
+  }];
+}
+
+def TileReuseBuffers : Tile_Pass<"tile-reuse-buffers"> {
+  let summary = "Allocate temporaries less often";
+  let description = [{
+    Frees each temporary after its last use, unless a `select` or an `scf` op
+    carries it. An allocation then takes over a buffer of its element type that
+    has just been freed, if that is proven large enough.
+
+    An allocation that each trip of a loop frees again moves out of the loop,
+    unless its sizes or the branches round it vary. It is empty if the loop
+    would not have reached it, so no run takes memory that it did not ask for.
+    But such buffers all live for the whole loop.
   }];
 }
 
@@ -96,6 +111,9 @@ def TileInsertBarriers : Tile_Pass<"tile-insert-barriers"> {
 
 def TileExplainAccesses : Tile_Pass<"tile-explain-accesses"> {
   let summary = "Emit a remark on each access: its width, its checks, and why";
+  let description = [{
+    Each assertion that has not been proven, and so remains, gets a remark too.
+  }];
   let options = [Tile_ChipOption];
 }
 

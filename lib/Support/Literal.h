@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef TILE_LIB_RUNNER_LITERAL_H
-#define TILE_LIB_RUNNER_LITERAL_H
+#ifndef TILE_LIB_SUPPORT_LITERAL_H
+#define TILE_LIB_SUPPORT_LITERAL_H
 
 #include "mlir/IR/Types.h"
 #include "llvm/Support/Error.h"
@@ -19,4 +19,4 @@ llvm::Expected<uint64_t> parseLiteral(StringRef text, Type type);
 
 } // namespace mlir::tile
 
-#endif // TILE_LIB_RUNNER_LITERAL_H
+#endif // TILE_LIB_SUPPORT_LITERAL_H
