@@ -345,3 +345,19 @@ llvm::Expected<WorkerResult> ipu::runWorker(const Image &image,
                                             uint32_t entry, uint32_t state) {
   return Worker(image, memory, number, state).run(entry);
 }
+
+llvm::Expected<PhaseResult> ipu::runPhase(const Image &image,
+                                          TileMemory &memory, unsigned workers,
+                                          uint32_t entry, uint32_t state) {
+  memory.synchronize();
+  PhaseResult phase{.status = true};
+  for (unsigned number : llvm::seq(workers)) {
+    llvm::Expected<WorkerResult> worker =
+        runWorker(image, memory, number, entry, state);
+    if (!worker)
+      return worker.takeError();
+    phase.turns = std::max(phase.turns, worker->turns);
+    phase.status &= worker->status;
+  }
+  return phase;
+}

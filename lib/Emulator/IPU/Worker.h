@@ -26,6 +26,18 @@ llvm::Expected<WorkerResult> runWorker(const Image &image, TileMemory &memory,
                                        unsigned number, uint32_t entry,
                                        uint32_t state);
 
+struct PhaseResult {
+  /// Of the slowest worker.
+  uint64_t turns = 0;
+  /// Whether every worker's status is true.
+  bool status = false;
+};
+
+/// Synchronises, and then runs the first `workers` workers.
+llvm::Expected<PhaseResult> runPhase(const Image &image, TileMemory &memory,
+                                     unsigned workers, uint32_t entry,
+                                     uint32_t state);
+
 } // namespace mlir::tile::ipu
 
 #endif // TILE_LIB_EMULATOR_IPU_WORKER_H

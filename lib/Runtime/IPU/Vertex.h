@@ -24,6 +24,7 @@ constexpr uint32_t kWorkers = 6;
 constexpr uint32_t kTiles = 1472;
 constexpr uint32_t kTileBytes = 624 * 1024;
 
+constexpr uint32_t kArenaAlignment = 16;
 /// One word for each worker. A failed assertion raises it to its code, as an
 /// unsigned maximum.
 constexpr uint32_t kStatusOffset = 0;
