@@ -145,9 +145,10 @@ class Program:
             counts = json.loads((out / "stats.json").read_text()) if stats else None
             return Result(target, entry, outputs, counts, variant, done.stdout, done.stderr)
 
-    def run_everywhere(self, *arguments, targets=TARGETS, **keywords):
-        """A result for each target, the reference first. Examples get one for each variant."""
-        every_variant = FULL or isinstance(self.source, Path)
+    def run_everywhere(self, *arguments, targets=TARGETS, every_variant=None, **keywords):
+        """A result for each target, the reference first; by default, examples get every variant."""
+        if FULL or every_variant is None:
+            every_variant = FULL or isinstance(self.source, Path)
         runs = [
             {"target": target, "variant": variant}
             for target in targets_with(types=self.types, among=targets)
