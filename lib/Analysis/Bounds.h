@@ -43,7 +43,7 @@ public:
 
   /// The signed value of `quantity`, expanded through ops that cannot wrap.
   LinearExpr linearize(Quantity quantity) { return linearize(quantity, 0); }
-  bool isNonNegative(const LinearExpr &expr);
+  bool isNonNegative(const LinearExpr &expr) { return isNonNegative(expr, 0); }
   bool isMultipleOf(const LinearExpr &expr, int64_t factor);
 
   /// The outcome of a comparison, if it is always the same.
@@ -72,6 +72,8 @@ private:
 
   LinearExpr linearize(Quantity quantity, unsigned depth);
   std::optional<LinearExpr> expand(Operation *op, unsigned depth);
+  bool isNonNegative(const LinearExpr &expr, unsigned splits);
+  bool followsFromRelations(const LinearExpr &expr);
   /// Adds the inequalities that hold of `quantity` by its definition.
   void addDefinition(Quantity quantity, SmallVectorImpl<LinearExpr> &rows);
 

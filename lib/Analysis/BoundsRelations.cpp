@@ -19,6 +19,7 @@ using namespace mlir::tile;
 static constexpr size_t kMaxTerms = 8;
 static constexpr size_t kMaxUnknowns = 16;
 static constexpr size_t kMaxRows = 48;
+static constexpr unsigned kMaxCaseSplits = 2;
 
 std::optional<LinearExpr> Bounds::expand(Operation *op, unsigned depth) {
   auto operand = [&](unsigned number) {
@@ -150,7 +151,27 @@ void Bounds::addDefinition(Quantity quantity,
   }
 }
 
-bool Bounds::isNonNegative(const LinearExpr &expr) {
+bool Bounds::isNonNegative(const LinearExpr &expr, unsigned splits) {
+  if (followsFromRelations(expr))
+    return true;
+  // No inequality bounds a minimum from below, but it is one of its operands.
+  for (const LinearExpr::Term &term : expr.getTerms()) {
+    Operation *op = term.quantity.getValue().getDefiningOp();
+    bool addsMinimum = term.coefficient == 1 &&
+                       isa_and_present<arith::MinSIOp, arith::MinUIOp>(op);
+    bool takesMaximum = term.coefficient == -1 &&
+                        isa_and_present<arith::MaxSIOp, arith::MaxUIOp>(op);
+    if (!(addsMinimum || takesMaximum) || splits == kMaxCaseSplits)
+      continue;
+    return llvm::all_of(op->getOperands(), [&](Value operand) {
+      LinearExpr change = linearize(operand) - LinearExpr(term.quantity);
+      return isNonNegative(expr + change * (addsMinimum ? 1 : -1), splits + 1);
+    });
+  }
+  return false;
+}
+
+bool Bounds::followsFromRelations(const LinearExpr &expr) {
   auto lookup = [&](Quantity quantity) { return getFacts(quantity); };
   if (impliesNonNegative({}, expr, lookup))
     return true;

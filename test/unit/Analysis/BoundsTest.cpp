@@ -85,3 +85,17 @@ TEST(Bounds, EachBranchKnowsOnlyItsOwnSide) {
   EXPECT_FALSE(isProven(test + "scf.if %over { LOAD }"));
   EXPECT_FALSE(isProven(test + "scf.if %over { }\n LOAD"));
 }
+
+TEST(Bounds, AMinimumIsAtLeastWhatBothOperandsAre) {
+  auto withOther = [](const std::string &other) {
+    return R"(
+        scf.for %k = %c8 to %n step %c8 {
+          %rest = arith.subi %n, %k : index
+          %at = arith.minsi %rest, )" +
+           other + R"( : index
+          LOAD
+        })";
+  };
+  EXPECT_TRUE(isProven(withOther("%c8")));
+  EXPECT_FALSE(isProven(withOther("%any")));
+}

@@ -107,6 +107,10 @@ protected:
         {"f", program.host->lookupSymbol<func::FuncOp>("f").getFunctionType()}};
     program.kernels = {{"index"}, {"i64"}, {"f64"}, {"buffer"}};
     program.deviceAssertions = assertions;
+    load(program);
+  }
+
+  void load(const CompiledProgram &program) {
     auto created = Executable::create(program);
     ASSERT_TRUE(succeeded(created));
     executable = std::move(*created);
@@ -257,6 +261,40 @@ TEST_F(ExecutableTest, ReturnsAtOnceAndFreesOnFailure) {
 
   device.maxLaunches = 1;
   EXPECT_EQ(fail({5, 2}, StatusCode::DeviceError), "too many launches");
+  EXPECT_TRUE(device.live.empty());
+}
+
+TEST_F(ExecutableTest, AllocatesTheTemporariesOfALoopOnce) {
+  DialectRegistry registry;
+  registerTileDialects(registry);
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  OwningOpRef<ModuleOp> source = parseSourceString<ModuleOp>(R"(
+    func.func private @temporary(%n: index) {
+      %m = memref.alloc(%n) : memref<?xindex>
+      tile.launch (%i) in (%n) { tile.store %i, %m[%i] : index, memref<?xindex> }
+      memref.dealloc %m : memref<?xindex>
+      return
+    }
+    func.func @f(%n: index, %trips: index) {
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      scf.for %k = %c0 to %trips step %c1 {
+        func.call @temporary(%n) : (index) -> ()
+        func.call @temporary(%n) : (index) -> ()
+      }
+      return
+    })",
+                                                             &context);
+  FailureOr<CompiledProgram> program =
+      compileProgram(*source, {.chip = "sm_90"});
+  ASSERT_TRUE(succeeded(program));
+  load(*program);
+
+  EXPECT_EQ(run({10, 50}).size(), 100u);
+  EXPECT_EQ(device.allocatedBytes, Words{80});
+  // An empty buffer takes one byte.
+  EXPECT_EQ(run({uint64_t{1} << 40, 0}).size(), 0u);
+  EXPECT_EQ(device.allocatedBytes, (Words{80, 1}));
   EXPECT_TRUE(device.live.empty());
 }
 

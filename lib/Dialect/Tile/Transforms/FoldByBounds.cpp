@@ -8,6 +8,7 @@
 #include "Dialect/Tile/Transforms/Transforms.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -66,11 +67,26 @@ static std::optional<int64_t> getConstantResult(Bounds &bounds, Operation *op) {
   return bounds.getConstant(op->getResult(0));
 }
 
+/// More may be known where a condition is asserted than where it is computed.
+static bool isProven(Bounds &bounds, Value condition, unsigned depth = 0) {
+  constexpr unsigned kMaxDepth = 8;
+  if (std::optional<int64_t> known = bounds.getConstant(condition))
+    return *known != 0;
+  if (auto cmp = condition.getDefiningOp<arith::CmpIOp>())
+    return bounds.compare(cmp.getPredicate(), cmp.getLhs(), cmp.getRhs()) ==
+           true;
+  auto both = condition.getDefiningOp<arith::AndIOp>();
+  return both && depth < kMaxDepth &&
+         isProven(bounds, both.getLhs(), depth + 1) &&
+         isProven(bounds, both.getRhs(), depth + 1);
+}
+
 void tile::foldByBounds(FunctionOpInterface function) {
   // Decide everything on the IR as it is, and only then change it.
   SmallVector<std::pair<Operation *, int64_t>> constants;
   SmallVector<std::pair<Operation *, unsigned>> passedOperands;
   SmallVector<std::pair<scf::IfOp, bool>> decidedBranches;
+  SmallVector<cf::AssertOp> provenAssertions;
   BoundsAnalysis analysis;
   function->walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (op == function)
@@ -78,6 +94,9 @@ void tile::foldByBounds(FunctionOpInterface function) {
     Bounds &bounds = analysis.at(op);
     if (auto access = dyn_cast<BlockAccessOpInterface>(op))
       return markInBounds(bounds, access);
+    if (auto assertion = dyn_cast<cf::AssertOp>(op);
+        assertion && isProven(bounds, assertion.getArg()))
+      return provenAssertions.push_back(assertion);
     if (auto branch = dyn_cast<scf::IfOp>(op))
       if (std::optional<int64_t> known =
               bounds.getConstant(branch.getCondition()))
@@ -98,6 +117,8 @@ void tile::foldByBounds(FunctionOpInterface function) {
     rewriter.setInsertionPoint(op);
     return createIntConstant(rewriter, op->getLoc(), type, value);
   };
+  for (cf::AssertOp assertion : provenAssertions)
+    assertion.erase();
   for (auto [branch, taken] : decidedBranches)
     branch.getConditionMutable().assign(
         createConstant(branch, rewriter.getI1Type(), taken));
