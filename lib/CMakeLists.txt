@@ -9,4 +9,4 @@ add_subdirectory(Support)
 add_subdirectory(Target)
 
 add_tile_library(TileInitAll InitAll.cpp
-  LINK TileCommonPipeline TileHostToLLVM TileNVVM TileROCDL)
+  LINK TileCommonPipeline TileHostToLLVM TileNVVM TileROCDL TileSPIRV)

@@ -11,6 +11,7 @@
 #include "Target/CommonPipeline.h"
 #include "Target/NVVM/Passes.h"
 #include "Target/ROCDL/Passes.h"
+#include "Target/SPIRV/Passes.h"
 #include "tile/Conversion/Passes.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 #include "tile/Dialect/Tile/Transforms/Passes.h"
@@ -44,4 +45,5 @@ void tile::registerTilePassesAndPipelines() {
   registerExpandMathPasses();
   registerTileToNVVMPipeline();
   registerTileToROCDLPipeline();
+  registerTileToSPIRVPipeline();
 }

@@ -5,9 +5,10 @@ add_tile_library(TileCommonPipeline CommonPipeline.cpp LINK TileToGPU)
 add_tile_library(TileCodeGen CodeGen.cpp LLVMBackend.cpp)
 
 add_tile_library(TileCompiler Compiler.cpp Report.cpp
-  LINK TileCodeGen TileNVVM TileROCDL TileSupport TileTargetInfo)
+  LINK TileCodeGen TileNVVM TileROCDL TileSPIRV TileSupport TileTargetInfo)
 
 add_subdirectory(Host)
 add_subdirectory(IPU)
 add_subdirectory(NVVM)
 add_subdirectory(ROCDL)
+add_subdirectory(SPIRV)

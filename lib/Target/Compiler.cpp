@@ -10,6 +10,7 @@
 #include "Support/Source.h"
 #include "Target/NVVM/NVVMBackend.h"
 #include "Target/ROCDL/ROCDLBackend.h"
+#include "Target/SPIRV/SPIRVBackend.h"
 
 #include "mlir/Transforms/Passes.h"
 
@@ -23,7 +24,7 @@ static const Backend &getBackend(const TargetInfo &target) {
   case Architecture::AMDGCN:
     return getROCDLBackend();
   case Architecture::SPIRV:
-    break;
+    return getSPIRVBackend();
 
   case Architecture::AIR:
     break;

@@ -45,6 +45,25 @@ public:
     return constant(getIntegerAttr(getElementTypeOrSelf(model), value));
   }
 
+  /// Applies `OpT` to an integer and a constant.
+  template <typename OpT>
+  Value with(Value x, int64_t constant) {
+    return make<OpT>(x, integerLike(x, constant));
+  }
+
+  /// Converts a scalar between integer types, `index` among them.
+  Value resize(Value x, Type type, bool isSigned = false) {
+    if (x.getType() == type)
+      return x;
+    if (x.getType().isIndex() || type.isIndex())
+      return isSigned ? make<arith::IndexCastOp>(type, x)
+                      : make<arith::IndexCastUIOp>(type, x);
+    if (x.getType().getIntOrFloatBitWidth() > type.getIntOrFloatBitWidth())
+      return make<arith::TruncIOp>(type, x);
+    return isSigned ? make<arith::ExtSIOp>(type, x)
+                    : make<arith::ExtUIOp>(type, x);
+  }
+
   Value add(Value x, Value y) { return make<arith::AddFOp>(x, y); }
   Value sub(Value x, Value y) { return make<arith::SubFOp>(x, y); }
   Value mul(Value x, Value y) { return make<arith::MulFOp>(x, y); }

@@ -186,7 +186,8 @@ static Value expandClamp(ElementwiseBuilder &b, math::ClampFOp op) {
       b.make<arith::MinimumFOp>(op.getValue(), op.getMax()), op.getMin());
 }
 
-static Value expand(ElementwiseBuilder &b, Operation *op, bool nativeTanh) {
+static Value expand(ElementwiseBuilder &b, Operation *op,
+                    const ExpandMathPassOptions &options) {
   return TypeSwitch<Operation *, Value>(op)
       .Case([&](arith::DivFOp op) { return expandRelaxedDivision(b, op); })
       .Case<arith::SIToFPOp, arith::UIToFPOp>(
@@ -200,10 +201,9 @@ static Value expand(ElementwiseBuilder &b, Operation *op, bool nativeTanh) {
       .Default([&](Operation *op) -> Value {
         if (!getOperandElementType(op).isF32())
           return nullptr;
-        bool approximates =
-            isApproximate(op) && (nativeTanh || !isa<math::TanhOp>(op));
-        return approximates ? expandApproximately(b, op)
-                            : expandAccurately(b, op);
+        if (isApproximate(op) && (options.nativeTanh || !isa<math::TanhOp>(op)))
+          return expandApproximately(b, op);
+        return options.keepFunctions ? nullptr : expandAccurately(b, op);
       });
 }
 
@@ -242,7 +242,7 @@ static void splitSineAndCosine(math::SincosOp op) {
   op.erase();
 }
 
-void tile::expandMath(Operation *root, bool nativeTanh) {
+void tile::expandMath(Operation *root, const ExpandMathPassOptions &options) {
   // The walk does not visit the ops that it inserts.
   root->walk([&](Operation *op) {
     if (!isa_and_present<math::MathDialect>(op->getDialect()) &&
@@ -253,7 +253,7 @@ void tile::expandMath(Operation *root, bool nativeTanh) {
     if (auto sincos = dyn_cast<math::SincosOp>(op))
       return splitSineAndCosine(sincos);
     ElementwiseBuilder builder(op);
-    if (Value expansion = expand(builder, op, nativeTanh)) {
+    if (Value expansion = expand(builder, op, options)) {
       op->getResult(0).replaceAllUsesWith(expansion);
       op->erase();
     }
@@ -264,6 +264,9 @@ namespace {
 struct ExpandMathPass : tile::impl::ExpandMathPassBase<ExpandMathPass> {
   using Base::Base;
 
-  void runOnOperation() override { expandMath(getOperation(), nativeTanh); }
+  void runOnOperation() override {
+    expandMath(getOperation(),
+               {.nativeTanh = nativeTanh, .keepFunctions = keepFunctions});
+  }
 };
 } // namespace

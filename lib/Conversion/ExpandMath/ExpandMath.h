@@ -16,7 +16,7 @@ namespace mlir::tile {
 #include "Conversion/ExpandMath/ExpandMath.h.inc"
 
 /// Expands every op in `root` as `tile-expand-math` describes.
-void expandMath(Operation *root, bool nativeTanh = true);
+void expandMath(Operation *root, const ExpandMathPassOptions &options = {});
 
 /// Whether `op` may become an approximating instruction: it works on f32, and
 /// has `afn`.

@@ -28,7 +28,10 @@ def ExpandMathPass : Pass<"tile-expand-math", "::mlir::gpu::GPUModuleOp"> {
   }];
   let options = [
     Option<"nativeTanh", "native-tanh", "bool", "true",
-           "Leave a `math.tanh` with `afn` to an instruction of the target">
+           "Leave a `math.tanh` with `afn` to an instruction of the target">,
+    Option<"keepFunctions", "keep-functions", "bool", "false",
+           "Leave functions without `afn` to a target whose instructions are "
+           "too coarse for these expansions">
   ];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::math::MathDialect",

@@ -40,13 +40,17 @@ static Value isSubnormal(ElementwiseBuilder &b, Value x) {
   return b.less(b.abs(x), b.f32(kSmallestNormal));
 }
 
+static Value raiseTwo(ElementwiseBuilder &b, Exp2Builder exp2, Value x) {
+  return exp2 ? exp2(x) : b.native<math::Exp2Op>(x);
+}
+
 // Evaluating both pieces is shorter than selecting each coefficient, because a
 // multiply-add takes one constant for free and a select of two does not.
-Value tile::buildErf(ElementwiseBuilder &b, Value x) {
+Value tile::buildErf(ElementwiseBuilder &b, Value x, Exp2Builder exp2) {
   Value magnitude = b.abs(x);
   Value small = b.fma(evaluate(b, kErfSmall, b.mul(x, x)), x, x);
   // The polynomial keeps falling, so large operands need no clamp.
-  Value complement = b.native<math::Exp2Op>(evaluate(b, kErfLarge, magnitude));
+  Value complement = raiseTwo(b, exp2, evaluate(b, kErfLarge, magnitude));
   Value large = b.make<math::CopySignOp>(b.sub(b.f32(1), complement), x);
   return b.select(b.less(magnitude, b.f32(kErfSplit)), small, large);
 }
@@ -141,14 +145,14 @@ Value tile::buildSqrt(ElementwiseBuilder &b, Value x) {
   return scaleIf(b, subnormal, root, 0x1p-12f);
 }
 
-Value tile::buildTanh(ElementwiseBuilder &b, Value x) {
+Value tile::buildTanh(ElementwiseBuilder &b, Value x, Exp2Builder exp2) {
   Value magnitude = b.abs(x);
   Value square = b.mul(x, x);
   Value small = b.fma(b.mul(evaluate(b, kTanhSmall, square), square), magnitude,
                       magnitude);
   // 1 - 2 / (exp(2x) + 1) cancels near zero, but not from the split on.
   Value exponential =
-      b.native<math::Exp2Op>(b.mul(magnitude, b.f32(2 * std::numbers::log2e)));
+      raiseTwo(b, exp2, b.mul(magnitude, b.f32(2 * std::numbers::log2e)));
   Value large = b.fma(b.nativeReciprocal(b.add(exponential, b.f32(1))),
                       b.f32(-2), b.f32(1));
   return b.make<math::CopySignOp>(

@@ -14,7 +14,10 @@
 
 namespace mlir::tile {
 
-Value buildErf(ElementwiseBuilder &b, Value x);
+/// Stands in for the native instruction.
+using Exp2Builder = function_ref<Value(Value)>;
+
+Value buildErf(ElementwiseBuilder &b, Value x, Exp2Builder exp2 = nullptr);
 Value buildExp(ElementwiseBuilder &b, Value x);
 Value buildExp2(ElementwiseBuilder &b, Value x);
 Value buildLog(ElementwiseBuilder &b, Value x);
@@ -23,7 +26,7 @@ Value buildLog10(ElementwiseBuilder &b, Value x);
 Value buildReciprocal(ElementwiseBuilder &b, Value x);
 Value buildRsqrt(ElementwiseBuilder &b, Value x);
 Value buildSqrt(ElementwiseBuilder &b, Value x);
-Value buildTanh(ElementwiseBuilder &b, Value x);
+Value buildTanh(ElementwiseBuilder &b, Value x, Exp2Builder exp2 = nullptr);
 
 } // namespace mlir::tile
 

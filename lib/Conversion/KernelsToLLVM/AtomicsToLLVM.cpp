@@ -6,9 +6,10 @@
 
 #include "Conversion/KernelsToLLVM/MemoryToLLVM.h"
 
+#include "Conversion/CompareAndSwap.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
 using namespace mlir::tile;
@@ -122,28 +123,6 @@ struct UpdateLowering : MemoryPattern<memref::AtomicRMWOp> {
 struct GenericUpdateLowering : MemoryPattern<memref::GenericAtomicRMWOp> {
   using MemoryPattern::MemoryPattern;
 
-  /// The expected and the desired value, if `op` is a compare-and-swap.
-  static std::optional<std::array<Value, 2>>
-  matchSwap(memref::GenericAtomicRMWOp op) {
-    Value current = op.getCurrentValue();
-    Operation *yield = op.getRegion().front().getTerminator();
-    auto select = yield->getOperand(0).getDefiningOp<arith::SelectOp>();
-    auto equal =
-        select ? select.getCondition().getDefiningOp<arith::CmpIOp>() : nullptr;
-    if (!equal || equal.getPredicate() != arith::CmpIPredicate::eq ||
-        select.getFalseValue() != current)
-      return std::nullopt;
-    auto bits = equal.getLhs().getDefiningOp<arith::BitcastOp>();
-    std::array<Value, 2> values = {equal.getRhs(), select.getTrueValue()};
-    auto isInside = [&](Value value) {
-      return value.getParentRegion() == &op.getRegion();
-    };
-    if ((bits ? bits.getIn() : equal.getLhs()) != current ||
-        llvm::any_of(values, isInside))
-      return std::nullopt;
-    return values;
-  }
-
   LogicalResult
   matchAndRewrite(memref::GenericAtomicRMWOp op, OpAdaptor adaptor,
                   ConversionPatternRewriter &rewriter) const override {
@@ -152,19 +131,12 @@ struct GenericUpdateLowering : MemoryPattern<memref::GenericAtomicRMWOp> {
                         getAddress(rewriter, loc, op.getMemref().getType(),
                                    adaptor.getMemref(), adaptor.getIndices()),
                         op.getType(), model.deviceScope);
-    if (std::optional<std::array<Value, 2>> values = matchSwap(op)) {
-      rewriter.replaceOp(op, builder.swap(values->front(), values->back()));
-      return success();
-    }
-    // Folding can leave another body, as when both values are the same.
-    rewriter.replaceOp(op, builder.update([&](Value old) {
-      IRMapping mapping;
-      mapping.map(op.getCurrentValue(), old);
-      Block &body = op.getRegion().front();
-      for (Operation &inner : body.without_terminator())
-        rewriter.clone(inner, mapping);
-      return mapping.lookupOrDefault(body.getTerminator()->getOperand(0));
-    }));
+    if (std::optional<CompareAndSwap> swap = matchCompareAndSwap(op))
+      rewriter.replaceOp(op, builder.swap(swap->expected, swap->desired));
+    else
+      rewriter.replaceOp(op, builder.update([&](Value old) {
+        return cloneUpdate(rewriter, op, old);
+      }));
     return success();
   }
 };

@@ -1,0 +1,15 @@
+set(LLVM_TARGET_DEFINITIONS Passes.td)
+mlir_tablegen(Passes.h.inc -gen-pass-decls -name SPIRV)
+add_tile_tablegen_target(TileSPIRVIncGen)
+
+add_tile_library(TileSPIRV
+  ControlFlow.cpp
+  Cooperation.cpp
+  ExpandArithmetic.cpp
+  KernelsToSPIRV.cpp
+  Memory.cpp
+  ScalarBuilder.cpp
+  Scalarize.cpp
+  SPIRVBackend.cpp
+  Values.cpp
+  LINK TileCommonPipeline TileExpandMath TileTargetInfo)

@@ -1,0 +1,29 @@
+//===- Passes.h - Passes of the SPIR-V target -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_TARGET_SPIRV_PASSES_H
+#define TILE_LIB_TARGET_SPIRV_PASSES_H
+
+#include "Target/CommonPipeline.h"
+
+#include "mlir/Pass/Pass.h"
+
+namespace mlir::tile {
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "Target/SPIRV/Passes.h.inc"
+
+/// Takes kernels to the SPIR-V dialect, and host code to the GPU-dialect form.
+void buildTileToSPIRVPipeline(OpPassManager &pm,
+                              const CommonPipelineOptions &options);
+
+/// Registers `tile-to-spirv`, and the pass that it adds to the shared ones.
+void registerTileToSPIRVPipeline();
+
+} // namespace mlir::tile
+
+#endif // TILE_LIB_TARGET_SPIRV_PASSES_H
