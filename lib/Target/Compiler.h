@@ -8,6 +8,7 @@
 #define TILE_LIB_TARGET_COMPILER_H
 
 #include "Runtime/Device.h"
+#include "Runtime/IPU/MappedKernel.h"
 #include "Target/TargetInfo.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -61,6 +62,8 @@ struct CompiledProgram {
   std::vector<EntryInfo> entries;
   /// In the order of the `gpu.module`, by which host code numbers them.
   std::vector<runtime::KernelInfo> kernels;
+  /// In the same order, on a target whose host places each program's data.
+  std::vector<ipu::MappedKernel> mappedKernels;
   std::vector<std::string> deviceAssertions;
   /// The format of each `tile.print`; see Runtime/PrintLog.h.
   std::vector<std::string> printFormats;
@@ -104,6 +107,8 @@ enum class OutputKind {
   /// What `emitBinary` makes.
   Binary,
   Library,
+  /// C++ that adds the kernels to a Poplar graph.
+  Poplar,
 };
 
 /// A value of `--emit`.

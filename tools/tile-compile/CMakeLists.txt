@@ -1,2 +1,2 @@
 add_tile_tool(tile-compile tile-compile.cpp
-  LINK TileCompiler TileHostTarget TileInitAll TileSupport)
+  LINK TilePoplar TileCompiler TileHostTarget TileInitAll TileSupport)

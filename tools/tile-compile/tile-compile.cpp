@@ -9,6 +9,7 @@
 #include "Support/Source.h"
 #include "Target/Compiler.h"
 #include "Target/Host/SharedLibrary.h"
+#include "Target/IPU/Poplar/Poplar.h"
 #include "Target/Report.h"
 #include "tile/InitAll.h"
 
@@ -36,6 +37,7 @@ struct Flags {
                "llvm: the kernels' LLVM IR\n"
                "ptx, amdgcn: the target's assembly text (the default)\n"
                "cubin, hsaco: its machine code; a cubin needs ptxas\n"
+               "poplar: for an IPU, vertex classes and host code in C++\n"
                "library: a C library, with its header beside it"),
       cl::cat(category)};
   cl::opt<std::string> output{
@@ -111,6 +113,10 @@ static LogicalResult addOutputs(const CompiledProgram &program,
     return add(binary);
   case OutputKind::Library:
     return addSharedLibrary(program, assembly, binary, flags.output, files);
+  case OutputKind::Poplar: {
+    FailureOr<std::string> source = ipu::emitPoplar(program);
+    return failed(source) ? failure() : add(*source);
+  }
   }
   llvm_unreachable("unknown kind of output");
 }

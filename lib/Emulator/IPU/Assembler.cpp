@@ -15,8 +15,8 @@
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
-using namespace mlir::tile;
 using namespace mlir::tile::ipu;
+using namespace mlir::tile::ipu::sim;
 
 /// Sections start at multiples of this, and nothing may ask for more.
 static constexpr uint32_t kSectionAlignment = 16;
@@ -331,6 +331,6 @@ Expected<Image> Assembler::run(StringRef text) {
   return std::move(image);
 }
 
-Expected<Image> ipu::assemble(StringRef text, StringRef name) {
+Expected<Image> sim::assemble(StringRef text, StringRef name) {
   return Assembler(name).run(text);
 }

@@ -11,12 +11,12 @@
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
-using namespace mlir::tile;
 using namespace mlir::tile::ipu;
+using namespace mlir::tile::ipu::sim;
 
 static bool isRegister(StringRef text) { return text.starts_with("$"); }
 
-SmallVector<Statement, 2> ipu::expandAlias(Statement statement,
+SmallVector<Statement, 2> sim::expandAlias(Statement statement,
                                            const StringMap<int64_t> &symbols,
                                            StringSaver &saver) {
   auto &operands = statement.operands;
@@ -132,7 +132,7 @@ static Expected<DecodedInstruction> bind(const InstructionForm &form,
   return instruction;
 }
 
-Expected<DecodedInstruction> ipu::decode(const Statement &statement,
+Expected<DecodedInstruction> sim::decode(const Statement &statement,
                                          const StringMap<int64_t> &symbols) {
   ArrayRef<InstructionForm> forms = getInstructionForms(statement.head);
   if (forms.empty())

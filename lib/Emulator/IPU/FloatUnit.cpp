@@ -15,6 +15,7 @@
 
 using namespace mlir::tile;
 using namespace mlir::tile::ipu;
+using namespace mlir::tile::ipu::sim;
 using simt::FloatFormat;
 using simt::FloatOpcode;
 

@@ -12,7 +12,7 @@
 #include <array>
 #include <optional>
 
-namespace mlir::tile::ipu {
+namespace mlir::tile::ipu::sim {
 
 /// The value of an operand, lowest register first.
 using Words = std::array<uint32_t, 4>;
@@ -38,6 +38,6 @@ private:
   std::array<std::optional<uint32_t>, 8> accumulators;
 };
 
-} // namespace mlir::tile::ipu
+} // namespace mlir::tile::ipu::sim
 
 #endif // TILE_LIB_EMULATOR_IPU_FLOATUNIT_H

@@ -15,7 +15,7 @@
 #include <array>
 #include <vector>
 
-namespace mlir::tile::ipu {
+namespace mlir::tile::ipu::sim {
 
 constexpr uint32_t kMemoryBase = 0x4C000;
 /// Code lies below this address, and what `ld128` reads above it.
@@ -88,6 +88,6 @@ struct Image {
 /// illegal operands, immediates, bundles and `rpt` bodies.
 llvm::Expected<Image> assemble(llvm::StringRef text, llvm::StringRef name);
 
-} // namespace mlir::tile::ipu
+} // namespace mlir::tile::ipu::sim
 
 #endif // TILE_LIB_EMULATOR_IPU_IMAGE_H

@@ -16,6 +16,7 @@
 
 using namespace mlir::tile;
 using namespace mlir::tile::ipu;
+using namespace mlir::tile::ipu::sim;
 using llvm::formatv;
 using llvm::support::endian::read32le;
 using llvm::support::endian::write32le;
@@ -292,6 +293,6 @@ Status LoadedCodelets::launch(uint32_t number, std::array<uint32_t, 3> grid,
 }
 
 std::unique_ptr<Simulator>
-ipu::createSimulator(std::vector<MappedKernel> kernels, uint32_t tiles) {
+sim::createSimulator(std::vector<MappedKernel> kernels, uint32_t tiles) {
   return std::make_unique<Chip>(std::move(kernels), tiles);
 }

@@ -12,7 +12,7 @@
 
 #include "llvm/Support/JSON.h"
 
-namespace mlir::tile::ipu {
+namespace mlir::tile::ipu::sim {
 
 /// Runs assembly text and checks what it does; see docs/ipu.md. A launch is
 /// complete when it returns, and a finding is its `DeviceError`.
@@ -26,6 +26,6 @@ public:
 std::unique_ptr<Simulator> createSimulator(std::vector<MappedKernel> kernels,
                                            uint32_t tiles);
 
-} // namespace mlir::tile::ipu
+} // namespace mlir::tile::ipu::sim
 
 #endif // TILE_LIB_EMULATOR_IPU_SIMULATOR_H

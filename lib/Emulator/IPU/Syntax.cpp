@@ -10,8 +10,8 @@
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
-using namespace mlir::tile;
 using namespace mlir::tile::ipu;
+using namespace mlir::tile::ipu::sim;
 
 static bool isSymbolCharacter(char c) {
   return isAlnum(c) || c == '_' || c == '.';
@@ -34,7 +34,7 @@ static StringRef takeUntil(StringRef &text, StringRef stops) {
   return taken.trim();
 }
 
-std::vector<Statement> ipu::splitStatements(StringRef text) {
+std::vector<Statement> sim::splitStatements(StringRef text) {
   std::vector<Statement> statements;
   text.consume_front("\xEF\xBB\xBF");
   unsigned line = 0;
@@ -129,7 +129,7 @@ struct ExpressionParser {
 };
 } // namespace
 
-Expected<int64_t> ipu::evaluate(StringRef expression,
+Expected<int64_t> sim::evaluate(StringRef expression,
                                 const StringMap<int64_t> &symbols) {
   ExpressionParser parser{expression, symbols};
   int64_t value = parser.parseSum(0);
@@ -140,7 +140,7 @@ Expected<int64_t> ipu::evaluate(StringRef expression,
   return value;
 }
 
-Expected<std::string> ipu::parseString(StringRef text) {
+Expected<std::string> sim::parseString(StringRef text) {
   if (!text.consume_front("\"") || !text.consume_back("\""))
     return createStringError("expected a string");
   std::string bytes;
@@ -159,7 +159,7 @@ Expected<std::string> ipu::parseString(StringRef text) {
   return bytes;
 }
 
-std::optional<Operand> ipu::parseRegisters(StringRef text) {
+std::optional<Operand> sim::parseRegisters(StringRef text) {
   Operand operand{Operand::Kind::Registers};
   if (text.consume_back(":B"))
     operand.kind = Operand::Kind::Broadcast;
@@ -203,6 +203,6 @@ std::optional<Operand> ipu::parseRegisters(StringRef text) {
   return operand;
 }
 
-std::string ipu::getRegisterName(unsigned number) {
+std::string sim::getRegisterName(unsigned number) {
   return (number < kFirstA ? "$m" : "$a") + utostr(number % kFirstA);
 }

@@ -13,7 +13,7 @@
 
 #include <optional>
 
-namespace mlir::tile::ipu {
+namespace mlir::tile::ipu::sim {
 
 /// A label, a brace, a directive or an instruction. It points into the text.
 struct Statement {
@@ -48,6 +48,6 @@ expandAlias(Statement statement, const llvm::StringMap<int64_t> &symbols,
 llvm::Expected<DecodedInstruction>
 decode(const Statement &statement, const llvm::StringMap<int64_t> &symbols);
 
-} // namespace mlir::tile::ipu
+} // namespace mlir::tile::ipu::sim
 
 #endif // TILE_LIB_EMULATOR_IPU_SYNTAX_H

@@ -11,6 +11,7 @@
 #include <cstring>
 
 using namespace mlir::tile::ipu;
+using namespace mlir::tile::ipu::sim;
 
 /// Above the top of its stack, each worker has a few words of scratch.
 static constexpr uint32_t kBytesAboveStack = 16;

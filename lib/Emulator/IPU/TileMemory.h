@@ -9,7 +9,7 @@
 
 #include "Emulator/IPU/Image.h"
 
-namespace mlir::tile::ipu {
+namespace mlir::tile::ipu::sim {
 
 /// Holds the image and the workers' stacks; its user places the rest.
 class TileMemory {
@@ -55,6 +55,6 @@ private:
 /// What memory holds until it is written: NaN as a float, -1 as an integer.
 constexpr uint8_t kUnwrittenByte = 0xFF;
 
-} // namespace mlir::tile::ipu
+} // namespace mlir::tile::ipu::sim
 
 #endif // TILE_LIB_EMULATOR_IPU_TILEMEMORY_H

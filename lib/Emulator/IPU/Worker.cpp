@@ -14,8 +14,8 @@
 #include <bit>
 #include <cstring>
 
-using namespace mlir::tile;
 using namespace mlir::tile::ipu;
+using namespace mlir::tile::ipu::sim;
 using llvm::formatv;
 
 static_assert(std::endian::native == std::endian::little,
@@ -340,13 +340,13 @@ llvm::Expected<WorkerResult> Worker::run(uint32_t entry) {
   return result;
 }
 
-llvm::Expected<WorkerResult> ipu::runWorker(const Image &image,
+llvm::Expected<WorkerResult> sim::runWorker(const Image &image,
                                             TileMemory &memory, unsigned number,
                                             uint32_t entry, uint32_t state) {
   return Worker(image, memory, number, state).run(entry);
 }
 
-llvm::Expected<PhaseResult> ipu::runPhase(const Image &image,
+llvm::Expected<PhaseResult> sim::runPhase(const Image &image,
                                           TileMemory &memory, unsigned workers,
                                           uint32_t entry, uint32_t state) {
   memory.synchronize();

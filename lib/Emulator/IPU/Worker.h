@@ -9,7 +9,7 @@
 
 #include "Emulator/IPU/TileMemory.h"
 
-namespace mlir::tile::ipu {
+namespace mlir::tile::ipu::sim {
 
 struct WorkerResult {
   /// The exit is one of them.
@@ -38,6 +38,6 @@ llvm::Expected<PhaseResult> runPhase(const Image &image, TileMemory &memory,
                                      unsigned workers, uint32_t entry,
                                      uint32_t state);
 
-} // namespace mlir::tile::ipu
+} // namespace mlir::tile::ipu::sim
 
 #endif // TILE_LIB_EMULATOR_IPU_WORKER_H

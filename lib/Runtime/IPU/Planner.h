@@ -7,8 +7,7 @@
 #ifndef TILE_LIB_RUNTIME_IPU_PLANNER_H
 #define TILE_LIB_RUNTIME_IPU_PLANNER_H
 
-#include "Runtime/IPU/Footprint.h"
-#include "Runtime/IPU/Vertex.h"
+#include "Runtime/IPU/MappedKernel.h"
 
 #include <functional>
 #include <map>
@@ -20,17 +19,6 @@ namespace mlir::tile::ipu {
 
 /// The most programs in one launch; each is a vertex of the graph.
 constexpr uint64_t kMaxPrograms = uint64_t{1} << 24;
-
-struct MappedKernel {
-  VertexInfo vertex;
-  Footprint footprint;
-  /// Of the launch, as `file:line:column`.
-  std::string location;
-  /// The size of each parameter.
-  std::vector<uint8_t> parameterBytes;
-  /// The parameter that holds the address of the status record, if any does.
-  std::optional<uint32_t> statusParameter;
-};
 
 /// The device addresses from `begin` to below `end`.
 struct Span {

@@ -1,2 +1,3 @@
 add_subdirectory(ISA)
 add_subdirectory(Mapping)
+add_subdirectory(Poplar)

@@ -76,23 +76,6 @@ static memref::GetGlobalOp findGlobal(Value buffer) {
   return dyn_cast_if_present<memref::GetGlobalOp>(source);
 }
 
-/// Adds a write of all of a global.
-static void addGlobal(Footprint &footprint, int64_t parameter,
-                      MemRefType type) {
-  auto addConstant = [&](int64_t value) -> int64_t {
-    footprint.steps.push_back({Step::Kind::Range, 64, value, value});
-    return footprint.steps.size() - 1;
-  };
-  int64_t zero = addConstant(0), count = type.getNumElements();
-  footprint.accesses.push_back(
-      {parameter,
-       getElementBytes(type),
-       /*isWrite=*/true,
-       /*condition=*/addConstant(-1),
-       /*offset=*/zero,
-       {{zero, count, addConstant(count), addConstant(1)}}});
-}
-
 /// Adds the parameters of `footprint` to `kernel`, which `launch` calls.
 static void attach(Footprint footprint, TypeRange parameters,
                    gpu::LaunchFuncOp launch, gpu::GPUFuncOp kernel) {
@@ -107,8 +90,6 @@ static void attach(Footprint footprint, TypeRange parameters,
     memref::GetGlobalOp global = findGlobal(operand);
     if (global && global.getName() == kStatusRecordName)
       kernel->setAttr(kStatusAttrName, builder.getI32IntegerAttr(number));
-    else if (global)
-      addGlobal(footprint, number, global.getType());
   }
   kernel->setAttr(kFootprintAttrName, encode(builder, footprint));
   // This fails only for function types that cannot be cloned.

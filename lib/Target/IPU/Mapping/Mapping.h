@@ -7,7 +7,7 @@
 #ifndef TILE_LIB_TARGET_IPU_MAPPING_MAPPING_H
 #define TILE_LIB_TARGET_IPU_MAPPING_MAPPING_H
 
-#include "Runtime/IPU/Planner.h"
+#include "Runtime/IPU/MappedKernel.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Pass/Pass.h"

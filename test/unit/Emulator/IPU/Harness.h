@@ -14,7 +14,7 @@
 
 #include <cstring>
 
-namespace mlir::tile::ipu {
+namespace mlir::tile::ipu::sim {
 
 /// A tile whose interleaved memory is all the vertex's, with its state first.
 struct TestTile {
@@ -57,6 +57,6 @@ struct TestTile {
 /// Fails the test's process with the error's message.
 inline const llvm::ExitOnError orExit("unexpected error: ");
 
-} // namespace mlir::tile::ipu
+} // namespace mlir::tile::ipu::sim
 
 #endif // TILE_TEST_UNIT_EMULATOR_IPU_HARNESS_H

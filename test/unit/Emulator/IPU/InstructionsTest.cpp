@@ -15,6 +15,7 @@
 #include <cmath>
 
 using namespace mlir::tile::ipu;
+using namespace mlir::tile::ipu::sim;
 using llvm::formatv;
 using Values = std::vector<uint32_t>;
 

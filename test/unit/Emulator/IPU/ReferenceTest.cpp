@@ -13,6 +13,7 @@
 #include <cmath>
 
 using namespace mlir::tile::ipu;
+using namespace mlir::tile::ipu::sim;
 using llvm::APFloat;
 
 static uint16_t toHalf(float value) {

@@ -7,6 +7,7 @@
 #include "Harness.h"
 
 using namespace mlir::tile::ipu;
+using namespace mlir::tile::ipu::sim;
 
 /// The first error of six workers that run `text` and exit; empty if none.
 static std::string findError(const std::string &text) {

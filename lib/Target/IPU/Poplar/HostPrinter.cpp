@@ -1,0 +1,340 @@
+//===- HostPrinter.cpp - Host code as C++ ---------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Target/IPU/Poplar/HostPrinter.h"
+
+#include "Conversion/GPUForm.h"
+#include "Target/Host/CHeader.h"
+#include "Target/IPU/Poplar/ScalarOps.h"
+#include "tile/Dialect/Tile/IR/Tile.h"
+
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+using namespace mlir::tile::ipu;
+using llvm::formatv;
+
+std::string ipu::quote(StringRef text) {
+  std::string literal = "\"";
+  llvm::raw_string_ostream(literal).write_escaped(text) << '"';
+  return literal;
+}
+
+static std::string braces(ArrayRef<std::string> items) {
+  return "{" + llvm::join(items, ", ") + "}";
+}
+
+namespace {
+class HostPrinter {
+public:
+  HostPrinter(ArrayRef<std::string> assertions, raw_indented_ostream &os)
+      : assertions(assertions), os(os) {}
+
+  LogicalResult printEntry(func::FuncOp entry);
+
+private:
+  std::string get(OpFoldResult number) {
+    auto value = dyn_cast<Value>(number);
+    return value ? names.at(value) : spellInteger(*getConstantIntValue(number));
+  }
+  template <typename Range>
+  SmallVector<std::string> getAll(Range &&range) {
+    return llvm::map_to_vector(range, [&](auto item) { return get(item); });
+  }
+  /// Declares a variable for `value`.
+  void define(Value value, const Twine &expression = "{}");
+  void assign(ValueRange targets, ValueRange sources);
+  void require(const Twine &condition, const Twine &message) {
+    os << "if (!(" << condition << "))\n  throw std::runtime_error("
+       << quote(message.str()) << ");\n";
+  }
+
+  void printArgument(func::FuncOp entry, BlockArgument argument);
+  /// Prints all but the terminator, indented.
+  LogicalResult printBody(Block &block);
+  /// The same, and then gives what the block yields to `targets`.
+  LogicalResult printBody(Block &block, ValueRange targets);
+  LogicalResult print(Operation *op);
+  LogicalResult print(scf::IfOp op);
+  LogicalResult print(scf::ForOp op);
+  LogicalResult print(scf::WhileOp op);
+  LogicalResult print(memref::GetGlobalOp op);
+  void emit(cf::AssertOp op) { require(get(op.getArg()), op.getMsg()); }
+  void emit(ParamOp op);
+  void emit(memref::DimOp op);
+  void emit(memref::CastOp op) { define(op, get(op.getSource())); }
+  void emit(memref::ReinterpretCastOp op);
+  void emit(memref::ExtractStridedMetadataOp op);
+  void emit(memref::ExtractAlignedPointerAsIndexOp op) {
+    define(op, get(op.getSource()) + ".base");
+  }
+  void emit(gpu::AllocOp op);
+  void emit(gpu::DeallocOp op) {
+    os << "builder.deallocate(" << get(op.getMemref()) << ".base);\n";
+  }
+  void emit(gpu::LaunchFuncOp op);
+
+  ArrayRef<std::string> assertions;
+  raw_indented_ostream &os;
+  DenseMap<Value, std::string> names;
+  unsigned variables = 0;
+};
+} // namespace
+
+void HostPrinter::define(Value value, const Twine &expression) {
+  Type type = value.getType();
+  std::string name = "v" + std::to_string(variables++);
+  os << (isa<MemRefType>(type)  ? "MemRef "
+         : isa<FloatType>(type) ? "double "
+                                : "int64_t ")
+     << name << " = " << expression << ";\n";
+  names[value] = name;
+}
+
+void HostPrinter::assign(ValueRange targets, ValueRange sources) {
+  if (!targets.empty())
+    os << "std::tie(" << llvm::join(getAll(targets), ", ")
+       << ") = std::make_tuple(" << llvm::join(getAll(sources), ", ") << ");\n";
+}
+
+LogicalResult HostPrinter::printBody(Block &block) {
+  raw_indented_ostream::DelimitedScope indented(os);
+  return success(llvm::all_of(block.without_terminator(), [&](Operation &op) {
+    return succeeded(print(&op));
+  }));
+}
+
+LogicalResult HostPrinter::printBody(Block &block, ValueRange targets) {
+  if (failed(printBody(block)))
+    return failure();
+  raw_indented_ostream::DelimitedScope indented(os);
+  assign(targets, block.getTerminator()->getOperands());
+  return success();
+}
+
+LogicalResult HostPrinter::print(scf::IfOp op) {
+  for (Value result : op.getResults())
+    define(result);
+  os << "if (" << get(op.getCondition()) << ") {\n";
+  if (failed(printBody(*op.thenBlock(), op.getResults())))
+    return failure();
+  if (op.elseBlock()) {
+    os << "} else {\n";
+    if (failed(printBody(*op.elseBlock(), op.getResults())))
+      return failure();
+  }
+  os << "}\n";
+  return success();
+}
+
+LogicalResult HostPrinter::print(scf::ForOp op) {
+  for (auto [result, carried, start] :
+       llvm::zip(op.getResults(), op.getRegionIterArgs(), op.getInitArgs())) {
+    define(result, get(start));
+    std::string name = get(result);
+    names[carried] = name;
+  }
+  define(op.getInductionVar(), get(op.getLowerBound()));
+  os << formatv("for (; {0} < {1}; {0} += {2}) ", get(op.getInductionVar()),
+                get(op.getUpperBound()), get(op.getStep()))
+     << "{\n";
+  LogicalResult result = printBody(*op.getBody(), op.getResults());
+  os << "}\n";
+  return result;
+}
+
+LogicalResult HostPrinter::print(scf::WhileOp op) {
+  for (auto [carried, start] : llvm::zip(op.getBeforeArguments(), op.getInits()))
+    define(carried, get(start));
+  for (auto [result, passed] :
+       llvm::zip(op.getResults(), op.getAfterArguments())) {
+    define(result);
+    std::string name = get(result);
+    names[passed] = name;
+  }
+  os << "while (true) {\n";
+  if (failed(printBody(*op.getBeforeBody())))
+    return failure();
+  os.indent();
+  assign(op.getResults(), op.getConditionOp().getArgs());
+  os << "if (!" << get(op.getConditionOp().getCondition()) << ")\n  break;\n";
+  os.unindent();
+  LogicalResult result = printBody(*op.getAfterBody(), op.getBeforeArguments());
+  os << "}\n";
+  return result;
+}
+
+LogicalResult HostPrinter::print(memref::GetGlobalOp op) {
+  if (op.getName() != kStatusRecordName)
+    return emitError(op->getUsers().empty() ? op.getLoc()
+                                            : op->getParentOp()->getLoc(),
+                     "a Poplar graph cannot hold tile.print");
+  os << "builder.setAssertions("
+     << braces(llvm::map_to_vector(assertions, quote)) << ");\n";
+  define(op, "makeRowMajor(0, {1})");
+  return success();
+}
+
+void HostPrinter::emit(ParamOp op) {
+  define(op, spellConstant(op.getDefaultValue()));
+}
+
+void HostPrinter::emit(memref::DimOp op) {
+  define(op, formatv("{0}.sizes.at({1})", get(op.getSource()),
+                     get(op.getIndex())));
+}
+
+void HostPrinter::emit(memref::ReinterpretCastOp op) {
+  define(op, braces({get(op.getSource()) + ".base",
+                     get(op.getMixedOffsets().front()),
+                     braces(getAll(op.getMixedSizes())),
+                     braces(getAll(op.getMixedStrides()))}));
+}
+
+void HostPrinter::emit(memref::ExtractStridedMetadataOp op) {
+  std::string source = get(op.getSource());
+  auto read = [&](Value result, const Twine &expression) {
+    if (!result.use_empty())
+      define(result, expression);
+  };
+  read(op.getBaseBuffer(), "makeRowMajor(" + source + ".base, {})");
+  read(op.getOffset(), source + ".offset");
+  for (auto [dim, size, stride] :
+       llvm::enumerate(op.getSizes(), op.getStrides())) {
+    read(size, formatv("{0}.sizes[{1}]", source, dim));
+    read(stride, formatv("{0}.strides[{1}]", source, dim));
+  }
+}
+
+void HostPrinter::emit(gpu::AllocOp op) {
+  auto type = cast<MemRefType>(op.getMemref().getType());
+  SmallVector<std::string> sizes = getAll(
+      getMixedValues(type.getShape(), op.getDynamicSizes(), op.getContext()));
+  std::string bytes = formatv("Wide({0})", getElementBytes(type));
+  for (const std::string &size : sizes)
+    bytes += " * " + size;
+  define(op.getMemref(), formatv("makeRowMajor(builder.allocate({0}), {1})",
+                                 bytes, braces(sizes)));
+}
+
+void HostPrinter::emit(gpu::LaunchFuncOp op) {
+  SmallVector<std::string> grid, words;
+  for (Value extent : {op.getGridSizeX(), op.getGridSizeY(), op.getGridSizeZ()})
+    grid.push_back("uint32_t(" + get(extent) + ")");
+  for (Value operand : op.getKernelOperands())
+    words.push_back("\n    " +
+                    (isa<MemRefType>(operand.getType())
+                         ? formatv("{0}.base + uint64_t({0}.offset) * {1}",
+                                   get(operand),
+                                   getElementBytes(operand.getType()))
+                               .str()
+                         : spellToBits(operand.getType(), get(operand))));
+  os << "builder.launch(kernel_" << op.getKernelName().getValue() << ", "
+     << braces(grid) << ", {" << llvm::join(words, ",") << "});\n";
+}
+
+LogicalResult HostPrinter::print(Operation *op) {
+  return TypeSwitch<Operation *, LogicalResult>(op)
+      .Case<memref::GetGlobalOp, scf::ForOp, scf::IfOp, scf::WhileOp>(
+          [&](auto typed) { return print(typed); })
+      .Case<cf::AssertOp, gpu::AllocOp, gpu::DeallocOp, gpu::LaunchFuncOp,
+            memref::CastOp, memref::DimOp,
+            memref::ExtractAlignedPointerAsIndexOp,
+            memref::ExtractStridedMetadataOp, memref::ReinterpretCastOp,
+            ParamOp>([&](auto typed) {
+        emit(typed);
+        return success();
+      })
+      .Default([&](Operation *) -> LogicalResult {
+        SmallVector<std::string> results =
+            spellScalarOp(op, getAll(op->getOperands()));
+        if (results.empty())
+          return op->emitOpError("cannot be host code of a Poplar graph");
+        for (auto [result, expression] : llvm::zip(op->getResults(), results))
+          if (!result.use_empty())
+            define(result, expression);
+        return success();
+      });
+}
+
+void HostPrinter::printArgument(func::FuncOp entry, BlockArgument argument) {
+  std::string name = formatv("arg{0}", argument.getArgNumber());
+  auto type = dyn_cast<MemRefType>(argument.getType());
+  if (!type) {
+    bool isPlain = argument.getType().isF32() || argument.getType().isF64();
+    return define(argument,
+                  isPlain ? name : spellFromBits(argument.getType(), name));
+  }
+  auto [staticStrides, staticOffset] = type.getStridesAndOffset();
+  SmallVector<std::string> sizes, strides;
+  for (auto [dim, size, stride] :
+       llvm::enumerate(type.getShape(), staticStrides)) {
+    auto spell = [&](int64_t number, StringRef part) {
+      return ShapedType::isStatic(number)
+                 ? spellInteger(number)
+                 : formatv("{0}_{1}{2}", name, part, dim).str();
+    };
+    sizes.push_back(spell(size, "size"));
+    strides.push_back(spell(stride, "stride"));
+    if (ShapedType::isDynamic(size))
+      require(formatv("uint64_t({0}) <= {1}", sizes.back(), kMaxMemRefSize),
+              formatv("size {0} of argument {1} of @{2} must be between 0 and "
+                      "{3}",
+                      dim, argument.getArgNumber(), entry.getName(),
+                      kMaxMemRefSize));
+  }
+  int64_t bytes = getElementBytes(type);
+  require(formatv("{0} % {1} == 0", name, bytes),
+          formatv("the address of argument {0} of @{1} must be a multiple of {2}",
+                  argument.getArgNumber(), entry.getName(), bytes));
+  if (type.getLayout().isIdentity())
+    return define(argument,
+                  formatv("makeRowMajor({0}, {1})", name, braces(sizes)));
+  // The caller passes the first element, which lies at the static offset.
+  std::string offset =
+      spellInteger(ShapedType::isStatic(staticOffset) ? staticOffset : 0);
+  define(argument,
+         braces({formatv("{0} - uint64_t({1}) * {2}", name, offset, bytes),
+                 offset, braces(sizes), braces(strides)}));
+}
+
+LogicalResult HostPrinter::printEntry(func::FuncOp entry) {
+  // MLIR escapes the strings in a type, so none of them can end the line.
+  for (auto [index, type] : llvm::enumerate(entry.getArgumentTypes()))
+    os << "// arg" << index << ": " << type << '\n';
+  os << "inline void add_" << entry.getName() << "(GraphBuilder &builder";
+  for (EntryParameter parameter : getEntryParameters(entry.getFunctionType())) {
+    using Kind = EntryParameter::Kind;
+    os << ",\n    "
+       << (parameter.kind == Kind::Pointer
+               ? "uint64_t"
+               : CType::get(entry.getFunctionType(), parameter).spelling)
+       << " arg" << parameter.argument;
+    if (parameter.kind == Kind::Size || parameter.kind == Kind::Stride)
+      os << (parameter.kind == Kind::Size ? "_size" : "_stride")
+         << parameter.dimension;
+  }
+  os << ") {\n";
+  os.indent();
+  for (BlockArgument argument : entry.getArguments())
+    printArgument(entry, argument);
+  os.unindent();
+  LogicalResult result = printBody(entry.front());
+  os << "}\n";
+  return result;
+}
+
+LogicalResult ipu::printEntry(func::FuncOp entry,
+                              ArrayRef<std::string> assertions,
+                              raw_indented_ostream &os) {
+  return HostPrinter(assertions, os).printEntry(entry);
+}
