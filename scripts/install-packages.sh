@@ -37,14 +37,18 @@ install_python() {
 case $goal in
 build)
   install_debian cmake ninja-build clang-22 lld-22 llvm-22-dev llvm-22-tools \
-    libmlir-22-dev mlir-22-tools libgtest-dev libzstd-dev zlib1g-dev
+    libmlir-22-dev mlir-22-tools libgtest-dev libvulkan-dev libzstd-dev zlib1g-dev
+  ;;
+demo)
+  install_debian mesa-vulkan-drivers
+  install_python
   ;;
 lint)
   install_debian clang-format-22 clang-tidy-22 git
   install_python
   ;;
 test)
-  install_debian rocm-device-libs
+  install_debian rocm-device-libs mesa-vulkan-drivers vulkan-validationlayers spirv-tools
   install_python
   ;;
 *) install_python ;;

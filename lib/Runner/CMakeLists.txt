@@ -4,5 +4,6 @@ add_tile_library(TileRunner
   ReferenceEngine.cpp
   Runner.cpp
   Strides.cpp
+  VulkanEngine.cpp
   LINK TileCompiler TileHostTarget TileInitAll TileReference TileSIMTEmulator
     TileSupport TileTargetInfo TileTransforms)

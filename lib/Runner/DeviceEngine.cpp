@@ -32,7 +32,8 @@ struct Engine {
 /// The device's copies of the arguments' buffers.
 class DeviceBuffers {
 public:
-  explicit DeviceBuffers(const Engine &engine) : engine(engine) {}
+  DeviceBuffers(runtime::Device &device, simt::Emulator *emulator)
+      : device(device), emulator(emulator) {}
   DeviceBuffers(const DeviceBuffers &) = delete;
   DeviceBuffers &operator=(const DeviceBuffers &) = delete;
   ~DeviceBuffers();
@@ -45,7 +46,8 @@ public:
   }
 
 private:
-  const Engine &engine;
+  runtime::Device &device;
+  simt::Emulator *emulator;
   llvm::MapVector<Buffer *, DeviceAddress> addresses;
 };
 } // namespace
@@ -53,34 +55,33 @@ private:
 DeviceBuffers::~DeviceBuffers() {
   // This fails only on a device that has already reported an error.
   for (auto [buffer, address] : addresses)
-    std::ignore = engine.device->deallocate(address, /*stream=*/nullptr);
+    std::ignore = device.deallocate(address, /*stream=*/nullptr);
 }
 
 Status DeviceBuffers::upload(Buffer &buffer) {
   if (addresses.contains(&buffer))
     return {};
   DeviceAddress address = 0;
-  Status status =
-      engine.device->allocate(buffer.bytes, /*stream=*/nullptr, address);
+  Status status = device.allocate(buffer.bytes, /*stream=*/nullptr, address);
   if (status.failed())
     return status;
   addresses[&buffer] = address;
   uint64_t skipped = buffer.leadingBytes;
-  if (engine.emulator && skipped)
-    status = engine.emulator->excludeLeadingBytes(address, skipped);
+  if (emulator && skipped)
+    status = emulator->excludeLeadingBytes(address, skipped);
   if (status.failed())
     return status;
-  return engine.device->copyToDevice(
-      address + skipped, buffer.memory.get() + skipped, buffer.bytes - skipped,
-      /*stream=*/nullptr);
+  return device.copyToDevice(address + skipped, buffer.memory.get() + skipped,
+                             buffer.bytes - skipped,
+                             /*stream=*/nullptr);
 }
 
 Status DeviceBuffers::downloadAll() {
   for (auto [buffer, address] : addresses) {
     uint64_t skipped = buffer->leadingBytes;
-    Status status = engine.device->copyToHost(
-        buffer->memory.get() + skipped, address + skipped,
-        buffer->bytes - skipped, /*stream=*/nullptr);
+    Status status =
+        device.copyToHost(buffer->memory.get() + skipped, address + skipped,
+                          buffer->bytes - skipped, /*stream=*/nullptr);
     if (status.failed())
       return status;
   }
@@ -155,9 +156,10 @@ static uint64_t getWord(const EntryParameter &parameter,
   llvm_unreachable("unknown kind of parameter");
 }
 
-static Status execute(Executable &executable, const Engine &engine,
-                      func::FuncOp entry, ArrayRef<Argument> arguments) {
-  DeviceBuffers buffers(engine);
+Status tile::execute(Executable &executable, runtime::Device &device,
+                     func::FuncOp entry, ArrayRef<Argument> arguments,
+                     simt::Emulator *emulator) {
+  DeviceBuffers buffers(device, emulator);
   for (const Argument &argument : arguments)
     if (const auto *array = std::get_if<ArrayArgument>(&argument))
       if (Status status = buffers.upload(*array->buffer); status.failed())
@@ -168,22 +170,26 @@ static Status execute(Executable &executable, const Engine &engine,
     words.push_back(getWord(parameter, arguments[parameter.argument], buffers));
   Status host = executable.call(entry.getName(), words);
   // A kernel that failed an assertion ran before the host's failure, if any.
-  Status device = executable.checkStatus();
-  if (device.code == runtime::StatusCode::AssertionFailed)
-    return device;
+  Status kernels = executable.checkStatus();
+  if (kernels.code == runtime::StatusCode::AssertionFailed)
+    return kernels;
   if (host.failed())
     return host;
-  return device.failed() ? device : buffers.downloadAll();
+  return kernels.failed() ? kernels : buffers.downloadAll();
+}
+
+CompileOptions tile::getCompileOptions(func::FuncOp entry,
+                                       const RunOptions &options) {
+  return {.chip = options.target,
+          .entry = entry.getName().str(),
+          .pipelineOptions = options.pipelineOptions};
 }
 
 FailureOr<llvm::json::Value> tile::runOnDevice(func::FuncOp entry,
                                                ArrayRef<Argument> arguments,
                                                const RunOptions &options) {
-  FailureOr<CompiledProgram> program =
-      compileProgram(entry->getParentOfType<ModuleOp>(),
-                     {.chip = options.target,
-                      .entry = entry.getName().str(),
-                      .pipelineOptions = options.pipelineOptions});
+  FailureOr<CompiledProgram> program = compileProgram(
+      entry->getParentOfType<ModuleOp>(), getCompileOptions(entry, options));
   if (failed(program))
     return failure();
   FailureOr<Engine> engine = chooseEngine(*program, options);
@@ -195,7 +201,8 @@ FailureOr<llvm::json::Value> tile::runOnDevice(func::FuncOp entry,
     return failure();
   Status status = load(**executable, *program, *engine);
   if (!status.failed())
-    status = execute(**executable, *engine, entry, arguments);
+    status = execute(**executable, *engine->device, entry, arguments,
+                     engine->emulator);
   if (status.failed())
     return emitError(UnknownLoc::get(entry.getContext())) << status.message;
   if (!engine->emulator)

@@ -9,10 +9,23 @@
 
 #include "Runner/Arguments.h"
 #include "Runner/Runner.h"
+#include "Target/Host/Executable.h"
 
 #include "llvm/Support/JSON.h"
 
 namespace mlir::tile {
+
+namespace simt {
+class Emulator;
+} // namespace simt
+
+CompileOptions getCompileOptions(func::FuncOp entry, const RunOptions &options);
+
+/// Copies the arguments to `device`, on which `executable` is loaded, calls the
+/// entry, and copies them back. `emulator` is the device again, if it is one.
+runtime::Status execute(Executable &executable, runtime::Device &device,
+                        func::FuncOp entry, ArrayRef<Argument> arguments,
+                        simt::Emulator *emulator = nullptr);
 
 // Each updates the buffers of the arguments and returns its statistics. Errors
 // go to the context's diagnostics.
@@ -22,6 +35,11 @@ FailureOr<llvm::json::Value> runOnReference(func::FuncOp entry,
 
 /// Uses the hardware if it can; its statistics are null.
 FailureOr<llvm::json::Value> runOnDevice(func::FuncOp entry,
+                                         ArrayRef<Argument> arguments,
+                                         const RunOptions &options);
+
+/// Uses the best driver that can run the program; counts only launches.
+FailureOr<llvm::json::Value> runOnVulkan(func::FuncOp entry,
                                          ArrayRef<Argument> arguments,
                                          const RunOptions &options);
 

@@ -97,6 +97,16 @@ static llvm::Error writeOutputs(ArrayRef<Argument> arguments,
   return files.commit();
 }
 
+static FailureOr<llvm::json::Value> runOnTarget(func::FuncOp entry,
+                                                ArrayRef<Argument> arguments,
+                                                const RunOptions &options) {
+  if (options.target == kReferenceTarget)
+    return runOnReference(entry, arguments);
+  if (lookupTarget(options.target)->architecture == Architecture::SPIRV)
+    return runOnVulkan(entry, arguments, options);
+  return runOnDevice(entry, arguments, options);
+}
+
 LogicalResult tile::runProgram(const RunOptions &options) {
   DialectRegistry registry;
   registerTileDialects(registry);
@@ -122,9 +132,7 @@ LogicalResult tile::runProgram(const RunOptions &options) {
     return failure();
 
   FailureOr<llvm::json::Value> statistics =
-      options.target == kReferenceTarget
-          ? runOnReference(entry, *arguments)
-          : runOnDevice(entry, *arguments, options);
+      runOnTarget(entry, *arguments, options);
   if (failed(statistics))
     return failure();
   if (llvm::Error error = writeOutputs(*arguments, *statistics, options))

@@ -30,11 +30,13 @@ Status callEntry(HostFunction function, const uint64_t *parameters,
                  const Program &program, Stream stream) {
   Call call{.program = &program, .stream = stream};
   function(&call, parameters);
-  for (DeviceAddress address : call.allocations) {
-    Status freed = program.getDevice().deallocate(address, stream);
+  auto keepFirstFailure = [&](Status &&status) {
     if (!call.status.failed())
-      call.status = std::move(freed);
-  }
+      call.status = std::move(status);
+  };
+  for (DeviceAddress address : call.allocations)
+    keepFirstFailure(program.getDevice().deallocate(address, stream));
+  keepFirstFailure(program.getDevice().flush(stream));
   return std::move(call.status);
 }
 

@@ -78,8 +78,8 @@ public:
   /// Says what runs the code, in words fit for a report.
   virtual std::string getDescription() const = 0;
 
-  /// `image` is PTX or a cubin for CUDA, a code object for HIP, and LLVM IR
-  /// (text or bitcode) for the emulator.
+  /// `image` is PTX or a cubin for CUDA, a code object for HIP, SPIR-V for
+  /// Vulkan, and LLVM IR (text or bitcode) for the emulator.
   virtual Status load(std::string_view image,
                       const std::vector<KernelInfo> &kernels,
                       std::unique_ptr<LoadedModule> &module) = 0;
@@ -94,6 +94,9 @@ public:
                               uint64_t bytes, Stream stream) = 0;
   virtual Status copyToHost(void *target, DeviceAddress source, uint64_t bytes,
                             Stream stream) = 0;
+
+  /// Starts enqueued work that the device holds back to batch it.
+  virtual Status flush(Stream stream) { return {}; }
 
   virtual Status synchronize(Stream stream) = 0;
 };

@@ -13,13 +13,14 @@
 #include <bit>
 #include <cmath>
 #include <mutex>
-#include <span>
+#include <set>
 
 namespace mlir::tile::runtime {
 
 namespace {
-/// The library, as loaded in one context. It is never unloaded: a captured
-/// graph may still use its kernels, and at exit the driver may be gone.
+/// The library, as loaded in one context or on one attached device. The former
+/// is never unloaded: a captured graph may still use its kernels, and at exit
+/// the driver may be gone.
 struct Instance {
   uint64_t contextId = 0;
   std::unique_ptr<Device> device;
@@ -34,10 +35,13 @@ static std::atomic<const Instance *> instances;
 static std::mutex loading;
 static thread_local std::string lastMessage;
 
-template <typename T>
-static std::span<const T> asSpan(LibraryContents::Array<T> array) {
-  return {array.data, array.size};
+/// The streams that `attachDevice` has made, each the address of an `Instance`.
+/// Never destroyed, so that calls during the process's exit still work.
+static std::set<Stream> &getAttached() {
+  static auto *streams = new std::set<Stream>;
+  return *streams;
 }
+static std::mutex attaching;
 
 static std::string_view asString(LibraryContents::Bytes bytes) {
   return {bytes.data, bytes.size};
@@ -46,7 +50,7 @@ static std::string_view asString(LibraryContents::Bytes bytes) {
 static std::vector<std::string>
 asStrings(LibraryContents::Array<LibraryContents::Bytes> array) {
   std::vector<std::string> strings;
-  for (LibraryContents::Bytes bytes : asSpan(array))
+  for (LibraryContents::Bytes bytes : array.asSpan())
     strings.emplace_back(asString(bytes));
   return strings;
 }
@@ -59,32 +63,69 @@ static const Program *findProgram(uint64_t contextId) {
   return nullptr;
 }
 
+static Status loadImage(Instance &instance, const LibraryContents::Image &image,
+                        Stream stream) {
+  std::vector<KernelInfo> kernels;
+  for (const LibraryContents::Kernel &kernel : image.kernels.asSpan())
+    kernels.push_back({std::string(asString(kernel.name)),
+                       static_cast<uint32_t>(kernel.threads),
+                       static_cast<uint32_t>(kernel.dynamicSharedBytes),
+                       static_cast<uint32_t>(kernel.staticSharedBytes),
+                       static_cast<uint32_t>(kernel.numParameters),
+                       static_cast<uint32_t>(kernel.subgroupSize)});
+  return Program::load(*instance.device, asString(image.code), kernels,
+                       asStrings(tile__contents.assertions),
+                       asStrings(tile__contents.printFormats), stream,
+                       instance.program);
+}
+
+/// Takes the first image that loads.
 static Status load(Instance &instance, Stream stream) {
   TILE_RETURN_IF_FAILED(
       openDevice(asString(tile__contents.chip), instance.device));
-  std::vector<KernelInfo> kernels;
-  for (const LibraryContents::Kernel &kernel : asSpan(tile__contents.kernels))
-    kernels.push_back({std::string(asString(kernel.name)),
-                       static_cast<uint32_t>(kernel.threads),
-                       static_cast<uint32_t>(kernel.dynamicSharedBytes)});
-
   Status status;
-  for (LibraryContents::Bytes image : asSpan(tile__contents.images)) {
-    status = Program::load(*instance.device, asString(image), kernels,
-                           asStrings(tile__contents.assertions),
-                           asStrings(tile__contents.printFormats), stream,
-                           instance.program);
+  for (const LibraryContents::Image &image : tile__contents.images.asSpan()) {
+    status = loadImage(instance, image, stream);
     if (!status.failed())
       break;
   }
   return status;
 }
 
-/// Finds the program of the caller's context, or loads it.
+Status attachDevice(std::unique_ptr<Device> device,
+                    const LibraryContents::Image &image, Stream &stream) {
+  auto instance = std::make_unique<Instance>();
+  instance->device = std::move(device);
+  TILE_RETURN_IF_FAILED(loadImage(*instance, image, nullptr));
+  std::scoped_lock lock(attaching);
+  stream = instance.release();
+  getAttached().insert(stream);
+  return {};
+}
+
+static Status getNotAttached() {
+  return {StatusCode::InvalidArgument,
+          "the stream is not from this library's attach function, or has been "
+          "detached"};
+}
+
+static Status getAttachedProgram(Stream stream, const Program *&program) {
+  std::scoped_lock lock(attaching);
+  if (!getAttached().contains(stream))
+    return getNotAttached();
+  program = static_cast<Instance *>(stream)->program.get();
+  return {};
+}
+
+/// Finds the program of the caller's context, or loads it. Where there are no
+/// contexts, it is the stream's.
 static Status getProgram(Stream stream, const Program *&program) {
+  const DriverInfo *info = findDriver(asString(tile__contents.chip));
+  if (!info)
+    return getAttachedProgram(stream, program);
   const Driver *driver = nullptr;
   uint64_t contextId = 0;
-  TILE_RETURN_IF_FAILED(findDriver(asString(tile__contents.chip))->get(driver));
+  TILE_RETURN_IF_FAILED(info->get(driver));
   TILE_RETURN_IF_FAILED(driver->getContextId(contextId));
   program = findProgram(contextId);
   if (program)
@@ -108,7 +149,7 @@ static Status getProgram(Stream stream, const Program *&program) {
 static Status findParam(const char *name,
                         const LibraryContents::Param *&found) {
   std::string wanted = name ? name : "", known;
-  for (const LibraryContents::Param &param : asSpan(tile__contents.params)) {
+  for (const LibraryContents::Param &param : tile__contents.params.asSpan()) {
     found = &param;
     if (asString(param.name) == wanted)
       return {};
@@ -137,7 +178,7 @@ static Status setParam(const char *name, Number value) {
   return {};
 }
 
-static StatusCode report(Status &&status) {
+StatusCode report(Status &&status) {
   if (status.failed())
     lastMessage = std::move(status.message);
   return status.code;
@@ -146,6 +187,13 @@ static StatusCode report(Status &&status) {
 StatusCode tile__init() {
   const Program *program = nullptr;
   return report(getProgram(nullptr, program));
+}
+
+StatusCode tile__detach(Stream stream) {
+  if (std::scoped_lock lock(attaching); !getAttached().erase(stream))
+    return report(getNotAttached());
+  std::unique_ptr<Instance> instance(static_cast<Instance *>(stream));
+  return report(instance->program->checkStatus(stream));
 }
 
 StatusCode tile__call(HostFunction function, const uint64_t *parameters,

@@ -9,6 +9,8 @@
 
 #include "Runtime/Call.h"
 
+#include <span>
+
 namespace mlir::tile::runtime {
 
 /// What the compiler puts in a library. Every field is a pointer or a word, so
@@ -18,12 +20,21 @@ struct LibraryContents {
   struct Array {
     const T *data;
     uint64_t size;
+
+    std::span<const T> asSpan() const { return {data, size}; }
   };
   using Bytes = Array<char>;
   struct Kernel {
     Bytes name;
     uint64_t threads;
     uint64_t dynamicSharedBytes;
+    uint64_t staticSharedBytes;
+    uint64_t numParameters;
+    uint64_t subgroupSize;
+  };
+  struct Image {
+    Bytes code;
+    Array<Kernel> kernels;
   };
   struct Param {
     Bytes name;
@@ -36,13 +47,20 @@ struct LibraryContents {
   };
 
   Bytes chip;
-  /// The same kernels in several forms. The first that loads is used.
-  Array<Bytes> images;
-  Array<Kernel> kernels;
+  /// The same kernels in several forms, the best first.
+  Array<Image> images;
   Array<Bytes> assertions;
   Array<Bytes> printFormats;
   Array<Param> params;
 };
+
+/// Loads `image` on a device that the application has handed over, and gives
+/// the stream that stands for both until `tile__detach`.
+Status attachDevice(std::unique_ptr<Device> device,
+                    const LibraryContents::Image &image, Stream &stream);
+
+/// Keeps the message of a failure for `tile__get_message`.
+StatusCode report(Status &&status);
 
 // The functions that a library exports forward to these.
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
@@ -52,6 +70,10 @@ extern "C" {
 extern const LibraryContents tile__contents;
 
 StatusCode tile__init();
+/// Takes Vulkan's handles.
+StatusCode tile__attach(void *physicalDevice, void *device,
+                        uint32_t queueFamily, void *queue, Stream *stream);
+StatusCode tile__detach(Stream stream);
 StatusCode tile__call(HostFunction function, const uint64_t *parameters,
                       Stream stream);
 StatusCode tile__check_status(Stream stream);

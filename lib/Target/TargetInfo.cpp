@@ -158,6 +158,14 @@ static SmallVector<const TargetInfo *> getRows(StringRef chip) {
   return rows;
 }
 
+SmallVector<int64_t> tile::getSubgroupSizes(StringRef chip) {
+  SmallVector<int64_t> sizes;
+  for (const TargetInfo *row : getRows(chip))
+    sizes.push_back(row->subgroupSize);
+  llvm::sort(sizes);
+  return sizes;
+}
+
 const TargetInfo *tile::lookupTarget(StringRef chip) {
   auto [name, size] = chip.split(':');
   for (const TargetInfo *row : getRows(name))
@@ -177,12 +185,8 @@ const TargetInfo *tile::lookupTarget(StringRef chip, Location loc,
   InFlightDiagnostic error = emitError(loc);
   auto [name, size] = chip.split(':');
   if (!target && lookupTarget(name)) {
-    SmallVector<int64_t> sizes;
-    for (const TargetInfo *row : getRows(name))
-      sizes.push_back(row->subgroupSize);
-    llvm::sort(sizes);
     error << name << " has no subgroups of size " << size
-          << "; expected one of " << sizes;
+          << "; expected one of " << getSubgroupSizes(name);
     return nullptr;
   }
   error << (target ? "this lowering is not for '" : "unknown target '") << name

@@ -80,6 +80,9 @@ struct TargetInfo {
 
 ArrayRef<TargetInfo> getTargets();
 
+/// The sizes that `chip` can be compiled for, smallest first.
+SmallVector<int64_t> getSubgroupSizes(StringRef chip);
+
 /// Returns null for an unknown chip. A suffix, as in `vulkan:8`, chooses among
 /// the subgroup sizes of a chip.
 const TargetInfo *lookupTarget(StringRef chip);

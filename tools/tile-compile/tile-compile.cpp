@@ -48,7 +48,8 @@ struct Flags {
                              cl::cat(category)};
   cl::opt<unsigned> subgroupSize{
       "subgroup-size", cl::value_desc("threads"),
-      cl::desc("For vulkan: the device's subgroup size; 32 by default"),
+      cl::desc("For vulkan: the device's subgroup size; by default 32, and all "
+               "of them in a library"),
       cl::cat(category)};
   cl::opt<bool> remarks{"remarks", cl::desc("Say what became of each access"),
                         cl::cat(category)};
@@ -99,6 +100,7 @@ static llvm::Expected<OutputKind> getOutputKind(StringRef name,
 static LogicalResult addOutputs(const CompiledProgram &program,
                                 const Flags &flags, OutputKind kind,
                                 StringRef assembly, StringRef binary,
+                                ArrayRef<ProgramVariant> variants,
                                 OutputFiles &files) {
   auto add = [&](const auto &contents) {
     return check(
@@ -112,7 +114,8 @@ static LogicalResult addOutputs(const CompiledProgram &program,
   case OutputKind::Binary:
     return add(binary);
   case OutputKind::Library:
-    return addSharedLibrary(program, assembly, binary, flags.output, files);
+    return addSharedLibrary(program, assembly, binary, variants, flags.output,
+                            files);
   case OutputKind::Poplar: {
     FailureOr<std::string> source = ipu::emitPoplar(program);
     return failed(source) ? failure() : add(*source);
@@ -122,6 +125,7 @@ static LogicalResult addOutputs(const CompiledProgram &program,
 }
 
 static LogicalResult writeOutputs(const CompiledProgram &program,
+                                  ArrayRef<ProgramVariant> variants,
                                   const Flags &flags, OutputKind kind) {
   bool wantsBinary = flags.report || kind == OutputKind::Library;
   bool assemble =
@@ -138,8 +142,8 @@ static LogicalResult writeOutputs(const CompiledProgram &program,
     return failure();
 
   OutputFiles files;
-  if (failed(
-          addOutputs(program, flags, kind, *assembly, binary->image, files)) ||
+  if (failed(addOutputs(program, flags, kind, *assembly, binary->image,
+                        variants, files)) ||
       failed(check(files.commit())))
     return failure();
 
@@ -174,16 +178,21 @@ static LogicalResult compile(const Flags &flags) {
   std::optional<unsigned> subgroupSize;
   if (flags.subgroupSize.getNumOccurrences())
     subgroupSize = flags.subgroupSize;
-  FailureOr<CompiledProgram> program =
-      compileProgram(*source, {.chip = flags.target,
-                               .subgroupSize = subgroupSize,
-                               .entry = flags.entry,
-                               .pipelineOptions = flags.pipelineOptions,
-                               .remarks = flags.remarks,
-                               .toolkit = {.ptxas = flags.ptxas,
-                                           .libdevice = flags.libdevice,
-                                           .ocml = flags.ocml}});
-  return failed(program) ? failure() : writeOutputs(*program, flags, *kind);
+  CompileOptions options{.chip = flags.target,
+                         .subgroupSize = subgroupSize,
+                         .entry = flags.entry,
+                         .pipelineOptions = flags.pipelineOptions,
+                         .remarks = flags.remarks,
+                         .toolkit = {.ptxas = flags.ptxas,
+                                     .libdevice = flags.libdevice,
+                                     .ocml = flags.ocml}};
+  FailureOr<CompiledProgram> program = compileProgram(*source, options);
+  if (failed(program))
+    return failure();
+  std::vector<ProgramVariant> variants;
+  if (*kind == OutputKind::Library)
+    variants = compileOtherSubgroupSizes(*source, options);
+  return writeOutputs(*program, variants, flags, *kind);
 }
 
 int main(int argc, char **argv) {

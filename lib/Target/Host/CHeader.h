@@ -12,6 +12,10 @@
 
 namespace mlir::tile {
 
+/// Whether the application hands its device over to a library for `target`, by
+/// `attach` and `detach`. Otherwise the library finds it, in `init`.
+bool attachesToDevice(const TargetInfo &target);
+
 /// The names of a library's own functions.
 struct LibraryNames {
   /// `stem` is "libNAME", or any other text.
@@ -22,9 +26,15 @@ struct LibraryNames {
   /// Returns nothing if an entry may be called `name` in this library.
   StringRef whyNotAFunctionName(StringRef name) const;
 
-  std::string prefix, init, status, message;
-  /// Empty unless the program has params.
-  std::string setParam, setFloatParam;
+  std::string prefix, status, message;
+  /// Empty in a library that has no such function.
+  std::string init, attach, detach, setParam, setFloatParam;
+};
+
+/// One form of a library's kernels.
+struct LibraryImage {
+  const CompiledProgram *program;
+  StringRef code;
 };
 
 /// The default of each `tile.param`, by name.
@@ -42,7 +52,7 @@ struct CType {
 };
 
 void printCHeader(const CompiledProgram &program, const LibraryNames &names,
-                  raw_ostream &os);
+                  ArrayRef<LibraryImage> images, raw_ostream &os);
 
 } // namespace mlir::tile
 

@@ -19,7 +19,7 @@ public:
       : module(module), builder(module.getContext()) {}
 
   void defineContents(const CompiledProgram &program,
-                      ArrayRef<StringRef> images);
+                      ArrayRef<LibraryImage> images);
   void defineOwnFunctions(const LibraryNames &names);
   void defineEntry(const EntryInfo &entry);
 
@@ -87,16 +87,22 @@ llvm::Constant *ExportBuilder::getParam(NamedAttribute param) {
 }
 
 void ExportBuilder::defineContents(const CompiledProgram &program,
-                                   ArrayRef<StringRef> images) {
+                                   ArrayRef<LibraryImage> images) {
   auto bytes = [&](StringRef text) { return getBytes(text); };
   auto kernel = [&](const runtime::KernelInfo &info) {
     return llvm::ConstantStruct::getAnon(
         {getBytes(info.name), builder.getInt64(info.threads),
-         builder.getInt64(info.dynamicSharedBytes)});
+         builder.getInt64(info.dynamicSharedBytes),
+         builder.getInt64(info.staticSharedBytes),
+         builder.getInt64(info.numParameters),
+         builder.getInt64(info.subgroupSize)});
+  };
+  auto image = [&](const LibraryImage &form) {
+    return llvm::ConstantStruct::getAnon(
+        {getBytes(form.code), getArrayOf(form.program->kernels, kernel)});
   };
   llvm::Constant *contents = llvm::ConstantStruct::getAnon(
-      {getBytes(program.target->chip), getArrayOf(images, bytes),
-       getArrayOf(program.kernels, kernel),
+      {getBytes(program.target->chip), getArrayOf(images, image),
        getArrayOf(program.deviceAssertions, bytes),
        getArrayOf(program.printFormats, bytes),
        getArrayOf(getParams(program),
@@ -136,23 +142,25 @@ void ExportBuilder::returnCall(StringRef callee,
 }
 
 void ExportBuilder::defineOwnFunctions(const LibraryNames &names) {
-  beginFunction(names.init, builder.getInt32Ty(), {});
-  returnCall("tile__init", {});
-  llvm::Function *status =
-      beginFunction(names.status, builder.getInt32Ty(), builder.getPtrTy());
-  returnCall("tile__check_status", status->getArg(0));
-  beginFunction(names.message, builder.getPtrTy(), {});
-  returnCall("tile__get_message", {});
-  if (names.setParam.empty())
-    return;
-  auto defineSetter = [&](StringRef name, llvm::Type *type, StringRef callee) {
-    llvm::Function *setter =
-        beginFunction(name, builder.getInt32Ty(), {builder.getPtrTy(), type});
-    returnCall(callee, {setter->getArg(0), setter->getArg(1)});
+  auto forward = [&](StringRef name, StringRef callee, llvm::Type *result,
+                     ArrayRef<llvm::Type *> parameters) {
+    if (name.empty())
+      return;
+    llvm::Function *function = beginFunction(name, result, parameters);
+    returnCall(callee, SmallVector<llvm::Value *>(
+                           llvm::make_pointer_range(function->args())));
   };
-  defineSetter(names.setParam, builder.getInt64Ty(), "tile__set_param");
-  defineSetter(names.setFloatParam, builder.getDoubleTy(),
-               "tile__set_float_param");
+  llvm::Type *i32 = builder.getInt32Ty(), *pointer = builder.getPtrTy();
+  forward(names.init, "tile__init", i32, {});
+  forward(names.attach, "tile__attach", i32,
+          {pointer, pointer, i32, pointer, pointer});
+  forward(names.detach, "tile__detach", i32, pointer);
+  forward(names.status, "tile__check_status", i32, pointer);
+  forward(names.message, "tile__get_message", pointer, {});
+  forward(names.setParam, "tile__set_param", i32,
+          {pointer, builder.getInt64Ty()});
+  forward(names.setFloatParam, "tile__set_float_param", i32,
+          {pointer, builder.getDoubleTy()});
 }
 
 void ExportBuilder::defineEntry(const EntryInfo &entry) {
@@ -179,10 +187,9 @@ void ExportBuilder::defineEntry(const EntryInfo &entry) {
   returnCall("tile__call", {host.getCallee(), words, function->getArg(0)});
 }
 
-std::unique_ptr<llvm::Module>
-tile::buildLibraryExports(const CompiledProgram &program,
-                          const LibraryNames &names, ArrayRef<StringRef> images,
-                          llvm::LLVMContext &context) {
+std::unique_ptr<llvm::Module> tile::buildLibraryExports(
+    const CompiledProgram &program, const LibraryNames &names,
+    ArrayRef<LibraryImage> images, llvm::LLVMContext &context) {
   auto module = std::make_unique<llvm::Module>("tile__exports", context);
   ExportBuilder builder(*module);
   builder.defineContents(program, images);

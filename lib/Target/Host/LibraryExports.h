@@ -15,7 +15,7 @@ namespace mlir::tile {
 /// terms of Runtime/Library.h and the host code.
 std::unique_ptr<llvm::Module>
 buildLibraryExports(const CompiledProgram &program, const LibraryNames &names,
-                    ArrayRef<StringRef> images, llvm::LLVMContext &context);
+                    ArrayRef<LibraryImage> images, llvm::LLVMContext &context);
 
 } // namespace mlir::tile
 

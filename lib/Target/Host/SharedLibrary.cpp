@@ -55,8 +55,19 @@ static LogicalResult checkEntryNames(const CompiledProgram &program,
   return success();
 }
 
+/// Whether `hostCode`, which is that of `program`, can drive `variant` too.
+static bool sharesHostCode(const CompiledProgram &variant,
+                           const CompiledProgram &program,
+                           const llvm::MemoryBuffer &hostCode) {
+  std::unique_ptr<llvm::MemoryBuffer> own = emitHostObject(*variant.host);
+  return own && own->getBuffer() == hostCode.getBuffer() &&
+         variant.deviceAssertions == program.deviceAssertions &&
+         variant.printFormats == program.printFormats;
+}
+
 LogicalResult tile::addSharedLibrary(const CompiledProgram &program,
                                      StringRef assembly, StringRef binary,
+                                     ArrayRef<ProgramVariant> variants,
                                      StringRef path, OutputFiles &files) {
   MLIRContext *context = program.host.get().getContext();
   auto report = [&](llvm::Error error) -> LogicalResult {
@@ -78,11 +89,15 @@ LogicalResult tile::addSharedLibrary(const CompiledProgram &program,
       failed(checkEntryNames(program, names, imports)))
     return failure();
 
-  SmallVector<StringRef> images;
+  SmallVector<LibraryImage> images;
   if (!binary.empty())
-    images.push_back(binary);
-  if (runtime::findDriver(program.target->chip)->loadsAssembly)
-    images.push_back(assembly);
+    images.push_back({&program, binary});
+  if (attachesToDevice(*program.target) ||
+      runtime::findDriver(program.target->chip)->loadsAssembly)
+    images.push_back({&program, assembly});
+  for (const ProgramVariant &variant : variants)
+    if (sharesHostCode(variant.program, program, *hostCode))
+      images.push_back({&variant.program, variant.assembly});
   llvm::LLVMContext llvmContext;
   std::unique_ptr<llvm::MemoryBuffer> exports = emitHostObject(
       *buildLibraryExports(program, names, images, llvmContext), context);
@@ -99,6 +114,6 @@ LogicalResult tile::addSharedLibrary(const CompiledProgram &program,
           path, [&](raw_ostream &os) { os << library->getBuffer(); }))))
     return failure();
   return report(files.add(getHeaderPath(path), [&](raw_ostream &os) {
-    printCHeader(program, names, os);
+    printCHeader(program, names, images, os);
   }));
 }

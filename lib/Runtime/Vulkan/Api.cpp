@@ -1,0 +1,61 @@
+//===- Api.cpp - The Vulkan loader's functions ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Runtime/Vulkan/Api.h"
+
+#include "Runtime/DriverLoading.h"
+
+namespace mlir::tile::runtime::vulkan {
+
+static Api functions;
+
+static Status bindFunctions() {
+  DriverFile file("Vulkan", "1.3", {"libvulkan.so.1"});
+#define TILE_BIND(name) file.bind(functions.name, #name);
+  TILE_VULKAN_FUNCTIONS(TILE_BIND)
+#undef TILE_BIND
+  return file.getStatus();
+}
+
+Status loadApi() {
+  // Never destroyed, so that calls during the process's exit still work.
+  static const auto *status = new Status(bindFunctions());
+  return *status;
+}
+
+const Api &api() { return functions; }
+
+static Status describeFailure(VkResult result) {
+  switch (result) {
+#define TILE_CASE(name, code)                                                  \
+  case name:                                                                   \
+    return {StatusCode::code, #name};
+    TILE_CASE(VK_ERROR_OUT_OF_HOST_MEMORY, OutOfMemory)
+    TILE_CASE(VK_ERROR_OUT_OF_DEVICE_MEMORY, OutOfMemory)
+    TILE_CASE(VK_ERROR_TOO_MANY_OBJECTS, OutOfMemory)
+    TILE_CASE(VK_ERROR_INITIALIZATION_FAILED, Unavailable)
+    TILE_CASE(VK_ERROR_INCOMPATIBLE_DRIVER, Unavailable)
+    TILE_CASE(VK_ERROR_LAYER_NOT_PRESENT, Unavailable)
+    TILE_CASE(VK_ERROR_EXTENSION_NOT_PRESENT, Unavailable)
+    TILE_CASE(VK_ERROR_FEATURE_NOT_PRESENT, Unavailable)
+    TILE_CASE(VK_ERROR_DEVICE_LOST, DeviceError)
+    TILE_CASE(VK_ERROR_MEMORY_MAP_FAILED, DeviceError)
+    TILE_CASE(VK_ERROR_UNKNOWN, DeviceError)
+#undef TILE_CASE
+  default:
+    return {StatusCode::DeviceError, "VkResult " + std::to_string(result)};
+  }
+}
+
+Status check(VkResult result, std::string_view action) {
+  if (result == VK_SUCCESS)
+    return {};
+  Status status = describeFailure(result);
+  status.message.insert(0, "cannot " + std::string(action) + ": ");
+  return status;
+}
+
+} // namespace mlir::tile::runtime::vulkan
