@@ -11,6 +11,7 @@ add_tile_library(TileSIMTEmulator
   Engine/Program.cpp
   Engine/Races.cpp
   Engine/Traffic.cpp
+  Engine/Visibility.cpp
 
   Translation/CommonIntrinsics.cpp
   Translation/EmitMemory.cpp

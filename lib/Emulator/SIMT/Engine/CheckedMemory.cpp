@@ -52,9 +52,12 @@ CheckedMemory::CheckedMemory(const Program &program, void **arguments,
       privateStorage(program.objects.getPrivateBytes() * program.threads),
       shared(program.threads, target.subgroupSize),
       global(program.threads, target.subgroupSize),
+      visibility(program.threads, program.globalGranule),
       traffic(target, statistics) {}
 
 void CheckedMemory::startBlock() {
+  if (program.hasDeviceFences)
+    visibility.startBlock();
   for (History *history : {&shared, &global}) {
     history->order.startBlock();
     history->shadow.clear();
@@ -69,6 +72,7 @@ void CheckedMemory::startThread(unsigned thread) {
 }
 
 void CheckedMemory::joinBlock(bool needsRelease) {
+  visibility.joinThreads();
   for (History *history : {&shared, &global}) {
     history->missedBarrier = needsRelease && history->unreleased.any();
     if (!history->missedBarrier)
@@ -80,6 +84,7 @@ void CheckedMemory::joinBlock(bool needsRelease) {
 }
 
 void CheckedMemory::joinSubgroups(llvm::ArrayRef<unsigned> members) {
+  visibility.joinThreads();
   shared.order.joinSubgroups(members);
   global.order.joinSubgroups(members);
 }
@@ -212,5 +217,10 @@ char *CheckedMemory::resolve(const Access &access) {
   if (isShared || region->space == Space::Global)
     traffic.add(access.site, access.iteration, isShared,
                 access.thread & laneMask, access.address, access.bytes);
-  return region->data + (access.address - region->address);
+  char *data = region->data + (access.address - region->address);
+  // Without a fence, a kernel cannot mean to read what other blocks write.
+  if (!region->buffer || !program.hasDeviceFences)
+    return data;
+  return visibility.access(access.site, access.thread, access.address,
+                           {data, access.bytes});
 }

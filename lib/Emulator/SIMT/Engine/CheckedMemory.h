@@ -10,6 +10,7 @@
 #include "Emulator/SIMT/Engine/DeviceMemory.h"
 #include "Emulator/SIMT/Engine/Races.h"
 #include "Emulator/SIMT/Engine/Traffic.h"
+#include "Emulator/SIMT/Engine/Visibility.h"
 #include "llvm/ADT/BitVector.h"
 
 namespace mlir::tile::simt {
@@ -36,6 +37,7 @@ public:
   void release(unsigned thread, Space space) {
     getHistory(space).unreleased.reset(thread);
   }
+  Visibility &getVisibility() { return visibility; }
   /// With `needsRelease`, leaves out a space that has unreleased accesses.
   void joinBlock(bool needsRelease);
   void joinSubgroups(llvm::ArrayRef<unsigned> members);
@@ -84,6 +86,7 @@ private:
   std::vector<char> sharedStorage, privateStorage;
   History shared, global;
   InvariantMemory invariants;
+  Visibility visibility;
   TrafficCounter traffic;
   std::string finding;
 };

@@ -284,6 +284,14 @@ void Launch::release(Thread &thread, uint64_t space) {
   thread.launch->memory.release(thread.index, static_cast<Space>(space));
 }
 
+void Launch::fenceDevice(Thread &thread, uint64_t acquires, uint64_t releases) {
+  Visibility &visibility = thread.launch->memory.getVisibility();
+  if (acquires)
+    visibility.acquire(thread.index);
+  if (releases)
+    visibility.release();
+}
+
 void Launch::collective(Thread &thread, const CollectiveSite &site,
                         Iteration iteration, LaneMask lanes, uint64_t *values) {
   Launch &launch = *thread.launch;

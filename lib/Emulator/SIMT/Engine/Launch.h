@@ -69,6 +69,7 @@ public:
                           uint64_t vote);
 
   static void release(Thread &thread, uint64_t space);
+  static void fenceDevice(Thread &thread, uint64_t acquires, uint64_t releases);
 
   /// Waits for `lanes`, and has the site's combiner fill in `values`.
   static void collective(Thread &thread, const CollectiveSite &site,

@@ -152,6 +152,7 @@ struct Program {
   uint64_t globalGranule = 16;
   uint64_t sharedGranule = 16;
   bool hasInvariantLoads = false;
+  bool hasDeviceFences = false;
 };
 
 } // namespace mlir::tile::simt

@@ -213,6 +213,13 @@ Value *Emitter::barrier(bool aligned, Value *number, Value *count,
   return CreateTrunc(votes, getInt32Ty());
 }
 
+void Emitter::fenceDevice(AtomicOrdering ordering) {
+  program.hasDeviceFences = true;
+  callHost(Launch::fenceDevice,
+           {thread, getInt64(isAcquireOrStronger(ordering)),
+            getInt64(isReleaseOrStronger(ordering))});
+}
+
 void Emitter::release(Space space) {
   callHost(Launch::release, {thread, getInt64(static_cast<uint64_t>(space))});
 }

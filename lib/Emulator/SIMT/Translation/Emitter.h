@@ -103,6 +103,8 @@ public:
   /// Lets a barrier order the thread's accesses so far to `space`, which is
   /// shared or global.
   void release(Space space);
+  /// A fence on global memory that reaches other blocks.
+  void fenceDevice(llvm::AtomicOrdering ordering);
   /// `lanes` meet, and `combiner` gives each of them a value of `resultType`.
   Scalars collective(const CollectiveSite &description, Value *lanes,
                      llvm::ArrayRef<Value *> operands, Type *resultType);

@@ -149,6 +149,17 @@ static Scalars lowerCompareExchange(Emitter &emitter,
   return results;
 }
 
+static Scalars lowerFence(Emitter &emitter, const Operation &operation) {
+  const auto &fence = cast<FenceInst>(operation.source);
+  StringRef scope =
+      fence.getContext().getSyncScopeName(fence.getSyncScopeID()).value_or("");
+  // The unnamed scope is the whole system.
+  if (is_contained({"", "device", "agent"}, scope))
+    emitter.fenceDevice(fence.getOrdering());
+  const Lowering &lowering = emitter.getModel().lowerFence;
+  return lowering ? lowering(emitter, operation) : Scalars();
+}
+
 static Scalars lowerCall(Emitter &emitter, const Operation &operation) {
   const auto &call = cast<CallInst>(operation.source);
   const TargetModel &model = emitter.getModel();
@@ -249,7 +260,7 @@ Scalars simt::lowerInstruction(Emitter &emitter, const Operation &operation) {
   case Instruction::AtomicCmpXchg:
     return lowerCompareExchange(emitter, operation);
   case Instruction::Fence:
-    return model.lowerFence ? model.lowerFence(emitter, operation) : Scalars();
+    return lowerFence(emitter, operation);
   case Instruction::Call:
     return lowerCall(emitter, operation);
   default:

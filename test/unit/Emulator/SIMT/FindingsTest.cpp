@@ -172,6 +172,40 @@ TEST_F(SIMTFindings, WhatIsNoRace) {
                  "data race");
 }
 
+TEST_F(SIMTFindings, BlocksSeeEachOtherOnlyThroughFences) {
+  // Returns what the last thread of block 1 finds where block 0 stored a 7.
+  auto pass = [&](const std::string &before, const std::string &after) {
+    useChip("sm_90");
+    EXPECT_EQ(
+        run(R"(%own = getelementptr [64 x i32], ptr addrspace(1) %at, i32 %block
+                     store i32 7, ptr addrspace(1) %own
+                  )" +
+                before + R"(
+                     %first = icmp eq i32 %t, 0
+                     br i1 %first, label %signal, label %rest
+                   signal:
+                     atomicrmw add ptr addrspace(1) %b, i32 0 monotonic
+                     br label %rest
+                   rest:
+                  )" +
+                after + R"(
+                     %x = load i32, ptr addrspace(1) %at
+                     %result = getelementptr i32, ptr addrspace(1) %bt, i32 1
+                     store i32 %x, ptr addrspace(1) %result)",
+            {.threads = 64, .grid = {2, 1, 1}}),
+        "");
+    return download(b, 65).back();
+  };
+  std::string sync = "\ncall void @sync()\n";
+  std::string release = R"(fence syncscope("device") release)";
+  std::string acquire = R"(fence syncscope("device") acquire)";
+  EXPECT_EQ(pass(release + sync, acquire + sync), 7u);
+  EXPECT_EQ(pass(sync, acquire + sync), 63u);
+  EXPECT_EQ(pass(release + sync, sync), 63u);
+  EXPECT_EQ(pass(release, acquire + sync), 63u);
+  EXPECT_EQ(pass(release + sync + acquire + sync, ""), 63u);
+}
+
 TEST_F(SIMTFindings, PartialBarriersOrderOnlyTheirThreads) {
   auto exchange = [&](int distance, const std::string &barrier) {
     return run(pairUp(true, distance) + "store i32 %t, ptr %mine\n" + barrier +
