@@ -89,10 +89,6 @@ static std::vector<std::string> getStrings(Operation *op, StringRef name) {
   return strings;
 }
 
-gpu::GPUModuleOp CompiledProgram::getKernelModule() const {
-  return host.get().lookupSymbol<gpu::GPUModuleOp>(kKernelModuleName);
-}
-
 FailureOr<CompiledProgram> tile::compileProgram(ModuleOp source,
                                                 const CompileOptions &options) {
   MLIRContext *context = source.getContext();

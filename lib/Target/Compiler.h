@@ -7,6 +7,7 @@
 #ifndef TILE_LIB_TARGET_COMPILER_H
 #define TILE_LIB_TARGET_COMPILER_H
 
+#include "Conversion/GPUForm.h"
 #include "Runtime/Device.h"
 #include "Runtime/IPU/MappedKernel.h"
 #include "Target/TargetInfo.h"
@@ -76,7 +77,9 @@ struct CompiledProgram {
   OwningOpRef<ModuleOp> host;
 
   /// Null if the program launches nothing.
-  gpu::GPUModuleOp getKernelModule() const;
+  gpu::GPUModuleOp getKernelModule() const {
+    return host.get().lookupSymbol<gpu::GPUModuleOp>(kKernelModuleName);
+  }
 };
 
 /// What one thread of a kernel uses, as the assembler reports it.
