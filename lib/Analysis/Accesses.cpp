@@ -9,6 +9,14 @@
 using namespace mlir;
 using namespace mlir::tile;
 
+Value tile::getAccessedMemRef(Operation *op) {
+  if (auto block = dyn_cast<BlockAccessOpInterface>(op))
+    return block.getMemref();
+  if (auto indexed = dyn_cast<IndexedAccessOpInterface>(op))
+    return indexed.getMemref();
+  return nullptr;
+}
+
 bool tile::startsInBounds(Bounds &bounds, BlockAccessOpInterface access,
                           unsigned dim) {
   return bounds.isNonNegative(bounds.linearize(access.getIndices()[dim]));
@@ -44,9 +52,7 @@ std::optional<int64_t> tile::getContiguousAxis(Bounds &bounds,
   return std::nullopt;
 }
 
-int64_t tile::getWidthLimit(BlockAccessOpInterface access, int64_t axis,
-                            const TargetInfo &target) {
-  Type tile = access.getValue().getType();
+int64_t tile::getWidthLimit(Type tile, int64_t axis, const TargetInfo &target) {
   // A vector of i1 is packed in memory, and a memref of them is not.
   if (getElementTypeOrSelf(tile).isInteger(1))
     return 1;

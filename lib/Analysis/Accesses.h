@@ -13,6 +13,9 @@
 
 namespace mlir::tile {
 
+/// The memref that a block or indexed access touches; null for other ops.
+Value getAccessedMemRef(Operation *op);
+
 /// Whether the block starts at or after the start of memref dimension `dim`,
 /// and whether it ends at or before its end.
 bool startsInBounds(Bounds &bounds, BlockAccessOpInterface access,
@@ -32,8 +35,7 @@ std::optional<int64_t> getContiguousAxis(Bounds &bounds,
 
 /// The most elements along `axis` that one access of the target can move, if
 /// they are contiguous and aligned.
-int64_t getWidthLimit(BlockAccessOpInterface access, int64_t axis,
-                      const TargetInfo &target);
+int64_t getWidthLimit(Type tile, int64_t axis, const TargetInfo &target);
 
 /// The most elements, up to `limit`, by which every run along the contiguous
 /// `axis` is proven to be aligned.

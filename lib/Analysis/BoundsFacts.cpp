@@ -187,8 +187,8 @@ IntegerFacts Bounds::deriveOfResult(OpResult result, unsigned depth) {
         int64_t last = op.getType().getDimSize(0) - 1;
         return IntegerFacts::getBetween(64, 0, last).cast(bits, true);
       })
-      .Case<BroadcastOp, ConvertLayoutOp, vector::BroadcastOp,
-            vector::ExtractOp>(
+      .Case<BroadcastOp, ConvertLayoutOp, RemapOp, ReshapeOp, TransposeOp,
+            vector::BroadcastOp, vector::ExtractOp>(
           [&](Operation *op) { return of(op->getOperand(0)); })
       .Case([&](vector::FromElementsOp op) {
         IntegerFacts facts = of(op.getElements().front());

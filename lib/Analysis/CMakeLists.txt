@@ -1,4 +1,5 @@
-add_tile_library(TileLayout Layout.cpp SharedLayout.cpp)
+add_tile_library(TileLayout Layout.cpp LayoutShapes.cpp Route.cpp
+  SharedLayout.cpp)
 
 add_tile_library(TileAnalysis
   Accesses.cpp
@@ -7,8 +8,10 @@ add_tile_library(TileAnalysis
   BoundsRelations.cpp
   Congruence.cpp
   Hazards.cpp
+  IndexSteps.cpp
   IntegerFacts.cpp
   LayoutCost.cpp
+  LayoutLinks.cpp
   LinearExpr.cpp
   Quantity.cpp
 

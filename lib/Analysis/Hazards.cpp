@@ -8,15 +8,55 @@
 
 #include "Analysis/Accesses.h"
 #include "Dialect/Tile/IR/TileLayout.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace mlir::tile;
 
-bool tile::isAccess(Operation *op) {
-  return isa<BlockAccessOpInterface, SharedLoadOp, SharedStoreOp>(op);
+static SharedAllocOp getSharedBuffer(Operation *op) {
+  if (!isa<SharedLoadOp, SharedRemapOp, SharedStoreOp>(op))
+    return nullptr;
+  return op->getOperand(isa<SharedStoreOp>(op) ? 1 : 0)
+      .getDefiningOp<SharedAllocOp>();
 }
 
-static bool isWrite(Operation *op) { return isa<StoreOp, SharedStoreOp>(op); }
+bool tile::isAccess(Operation *op) {
+  return getAccessedMemRef(op) || getSharedBuffer(op);
+}
+
+bool tile::isWrite(Operation *op) {
+  return hasEffect<MemoryEffects::Write>(op);
+}
+
+bool tile::acquires(MemoryOrder order) {
+  return order == MemoryOrder::Acquire || order == MemoryOrder::AcqRel;
+}
+
+bool tile::releases(MemoryOrder order) {
+  return order == MemoryOrder::Release || order == MemoryOrder::AcqRel;
+}
+
+static MemoryOrder getOrdering(Operation *op) {
+  return TypeSwitch<Operation *, MemoryOrder>(op)
+      .Case<AtomicOp, AtomicCASOp>(
+          [](auto atomic) { return atomic.getOrdering(); })
+      .Default(MemoryOrder::Relaxed);
+}
+
+/// Whether the order of two global accesses, of which one writes and one is
+/// indexed, can show. Atomics of one kind commute, unless their results are
+/// used.
+static bool conflictByIndex(Bounds &bounds, Operation *first,
+                            Operation *second) {
+  auto lhs = dyn_cast<AtomicOp>(first), rhs = dyn_cast<AtomicOp>(second);
+  if (lhs && rhs && lhs.use_empty() && rhs.use_empty() &&
+      lhs.getKind() == rhs.getKind() && lhs.getKind() != AtomicKind::Exchange &&
+      getElementTypeOrSelf(lhs.getType()) ==
+          getElementTypeOrSelf(rhs.getType()))
+    return false;
+  return bounds.getOverlap(getRoot(getAccessedMemRef(first)),
+                           getRoot(getAccessedMemRef(second))) != Overlap::None;
+}
 
 int64_t tile::getSharedBytes(SharedAllocOp alloc) {
   MemRefType type = alloc.getType();
@@ -28,12 +68,6 @@ int64_t tile::getSharedBytes(SharedAllocOp alloc) {
   if (std::optional<ArrayRef<int64_t>> swizzle = alloc.getSwizzle())
     span = llvm::alignTo(span, llvm::NextPowerOf2(swizzle->front()));
   return span * getElementBytes(type);
-}
-
-static SharedAllocOp getSharedBuffer(Operation *op) {
-  if (!isa<SharedLoadOp, SharedStoreOp>(op))
-    return nullptr;
-  return op->getOperands().back().getDefiningOp<SharedAllocOp>();
 }
 
 static bool overlap(SharedAllocOp lhs, SharedAllocOp rhs) {
@@ -124,8 +158,12 @@ bool tile::needsBarrier(Bounds &bounds, Operation *firstOp, Operation *secondOp,
   if (firstBuffer || secondBuffer)
     return firstBuffer && secondBuffer && overlap(firstBuffer, secondBuffer);
 
-  auto first = cast<BlockAccessOpInterface>(firstOp),
-       second = cast<BlockAccessOpInterface>(secondOp);
+  if (acquires(getOrdering(firstOp)) || releases(getOrdering(secondOp)))
+    return true;
+  auto first = dyn_cast<BlockAccessOpInterface>(firstOp),
+       second = dyn_cast<BlockAccessOpInterface>(secondOp);
+  if (!first || !second)
+    return conflictByIndex(bounds, firstOp, secondOp);
   Type firstType = first.getValue().getType(),
        secondType = second.getValue().getType();
   // Of the threads that hold an element, all read it but only the first writes.
@@ -146,22 +184,29 @@ bool tile::needsBarrier(Bounds &bounds, Operation *firstOp, Operation *secondOp,
 }
 
 bool tile::hasIndependentTrips(Bounds &bounds, scf::ForOp loop) {
-  SmallVector<BlockAccessOpInterface> accesses;
+  SmallVector<Operation *> accesses;
   WalkResult walk = loop.walk([&](Operation *op) {
-    if (auto access = dyn_cast<BlockAccessOpInterface>(op))
-      accesses.push_back(access);
-    return getSharedBuffer(op) ? WalkResult::interrupt()
-                               : WalkResult::advance();
+    if (getAccessedMemRef(op))
+      accesses.push_back(op);
+    return WalkResult(failure(getSharedBuffer(op) ||
+                              getOrdering(op) != MemoryOrder::Relaxed));
   });
   if (walk.wasInterrupted())
     return false;
-  for (BlockAccessOpInterface write :
-       llvm::make_filter_range(accesses, isWrite))
-    for (BlockAccessOpInterface other : accesses) {
-      Overlap overlap = getOverlap(bounds, write, other, loop);
-      if (overlap == Overlap::Any || (overlap == Overlap::SameOrNone &&
-                                      !moveApart(bounds, write, other, loop)))
-        return false;
-    }
-  return true;
+
+  auto meet = [&](Operation *writeOp, Operation *otherOp) {
+    auto write = dyn_cast<BlockAccessOpInterface>(writeOp),
+         other = dyn_cast<BlockAccessOpInterface>(otherOp);
+    if (!write || !other)
+      return conflictByIndex(bounds, writeOp, otherOp);
+    Overlap overlap = getOverlap(bounds, write, other, loop);
+    return overlap == Overlap::Any || (overlap == Overlap::SameOrNone &&
+                                       !moveApart(bounds, write, other, loop));
+  };
+  return llvm::none_of(llvm::make_filter_range(accesses, isWrite),
+                       [&](Operation *write) {
+                         return llvm::any_of(accesses, [&](Operation *other) {
+                           return meet(write, other);
+                         });
+                       });
 }

@@ -17,6 +17,13 @@ namespace mlir::tile {
 /// Whether `op` itself reads or writes global or shared memory.
 bool isAccess(Operation *op);
 
+/// Whether the access `op` may change memory.
+bool isWrite(Operation *op);
+
+/// Whether an atomic is ordered before what follows it, or after what precedes.
+bool acquires(MemoryOrder order);
+bool releases(MemoryOrder order);
+
 /// Whether, in one index space, the blocks of the two accesses always either
 /// coincide or are apart. With `loop`, they may be from different trips of it.
 bool areOnOneLattice(Bounds &bounds, BlockAccessOpInterface first,

@@ -18,11 +18,6 @@ using namespace mlir::tile;
 /// Keeps every product of digits far from overflow.
 static constexpr int64_t kMaxSlots = int64_t{1} << 40;
 
-static auto allDigits(const Layout &layout) {
-  return llvm::concat<const LayoutDigit>(layout.registers, layout.lanes,
-                                         layout.subgroups);
-}
-
 int64_t tile::countValues(ArrayRef<LayoutDigit> digits) {
   int64_t count = 1;
   for (const LayoutDigit &digit : digits)
@@ -102,7 +97,7 @@ llvm::Error Layout::verify(ArrayRef<int64_t> shape) const {
   };
   // C1
   int64_t slots = 1;
-  for (const LayoutDigit &digit : allDigits(*this)) {
+  for (const LayoutDigit &digit : getDigits()) {
     if (digit.size < 1 || digit.stride < 0 || digit.dim < 0 ||
         digit.dim >= std::ssize(shape))
       return fail("layout digit {0}:{1}*{2} needs a positive size, a dimension "
@@ -114,7 +109,7 @@ llvm::Error Layout::verify(ArrayRef<int64_t> shape) const {
   }
   for (auto [dim, extent] : llvm::enumerate(shape)) {
     Digits along;
-    for (const LayoutDigit &digit : allDigits(*this))
+    for (const LayoutDigit &digit : getDigits())
       if (digit.movesAlong(dim) && digit.size > 1)
         along.push_back(digit);
     llvm::sort(along, [](const LayoutDigit &lhs, const LayoutDigit &rhs) {
@@ -196,8 +191,7 @@ Layout Layout::canonicalize() const {
 
 Layout Layout::mapDims(ArrayRef<int64_t> newDims) const {
   Layout result = *this;
-  for (LayoutDigit &digit : llvm::concat<LayoutDigit>(
-           result.registers, result.lanes, result.subgroups)) {
+  for (LayoutDigit &digit : result.getDigits()) {
     if (digit.replicates() || newDims[digit.dim] == kDropped)
       digit.stride = 0;
     else

@@ -10,6 +10,7 @@
 #include "tile/Dialect/Tile/IR/LayoutDigit.h"
 
 #include "mlir/Support/LLVM.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Error.h"
 
@@ -23,6 +24,19 @@ int64_t countValues(ArrayRef<LayoutDigit> digits);
 
 /// The largest coordinate in `dim` that `digits` add up to.
 int64_t getReach(ArrayRef<LayoutDigit> digits, int64_t dim);
+
+/// Neighbouring elements along an axis that lie in one digit of a thread's
+/// registers, and then one digit of lanes.
+struct Segment {
+  struct Part {
+    int64_t count = 1;
+    /// How far apart the numbers of the registers or lanes are.
+    int64_t step = 1;
+  };
+  Part registers, lanes;
+
+  int64_t getLength() const { return registers.count * lanes.count; }
+};
 
 /// Maps each slot (register, lane, subgroup) to an element of a tile; see
 /// `LayoutAttr`. Operations return canonical layouts, so two that place every
@@ -45,6 +59,13 @@ struct Layout {
 
   /// Checks the constraints of `LayoutAttr`.
   llvm::Error verify(ArrayRef<int64_t> shape) const;
+
+  auto getDigits() {
+    return llvm::concat<LayoutDigit>(registers, lanes, subgroups);
+  }
+  auto getDigits() const {
+    return llvm::concat<const LayoutDigit>(registers, lanes, subgroups);
+  }
 
   int64_t getNumRegisters() const { return countValues(registers); }
   int64_t getNumLanes() const { return countValues(lanes); }
@@ -82,6 +103,28 @@ struct Layout {
   /// of `axis`. Up to `maxLanes` of the lanes that moved along it share the
   /// `extent` elements; registers hold the rest.
   Layout gatherAxis(int64_t axis, int64_t extent, int64_t maxLanes) const;
+
+  /// Covers `shape` instead: surplus threads come to replicate, and registers
+  /// are dropped or added.
+  Layout fitTo(ArrayRef<int64_t> shape) const;
+
+  /// The layout with one element for each `factor` neighbours along `dim`, held
+  /// by all threads that held any of them, if the digits allow.
+  std::optional<Layout> coarsen(int64_t dim, int64_t factor) const;
+
+  /// The layout under which a row-major reshape leaves each element in its
+  /// slot, if there is one.
+  std::optional<Layout> reshape(ArrayRef<int64_t> from,
+                                ArrayRef<int64_t> to) const;
+
+  /// Of the threads that hold an element, all but the first get hidden slots.
+  Layout hideReplicas() const;
+
+  /// Gives each thread neighbouring elements along `axis`, and then each
+  /// subgroup.
+  Layout packRegisters(int64_t axis) const;
+
+  Segment getSegment(int64_t axis) const;
 
   bool operator==(const Layout &) const = default;
 };

@@ -7,6 +7,7 @@
 #include "Analysis/LayoutCost.h"
 
 #include "Analysis/Accesses.h"
+#include "Analysis/IndexSteps.h"
 
 #include <numeric>
 
@@ -22,24 +23,57 @@ static constexpr int64_t kShuffleCost = 3;
 /// Past this, a stride puts every element in a sector of its own.
 static constexpr int64_t kFarStride = int64_t{1} << 24;
 
-MemoryPattern MemoryPattern::get(Bounds &bounds, BlockAccessOpInterface access,
-                                 const TargetInfo &target) {
+/// `getStride` gives the stride along an axis of `tile`, if it is known.
+static MemoryPattern
+getPattern(Type tile, function_ref<std::optional<int64_t>(int64_t)> getStride) {
   MemoryPattern pattern;
-  Type tile = access.getValue().getType();
   pattern.shape = llvm::to_vector(getShape(tile));
   pattern.elementBytes = getElementBytes(tile);
-  for (auto [axis, stride] : llvm::enumerate(getAxisStrides(access))) {
-    std::optional<int64_t> known = bounds.getConstant(stride);
+  for (int64_t axis : llvm::seq(std::ssize(pattern.shape))) {
+    std::optional<int64_t> known = getStride(axis);
     // Of strides that are not known, later ones are likelier to be small.
-    int64_t far = kFarStride * (pattern.shape.size() - axis) + 4096;
+    int64_t far = kFarStride * (std::ssize(pattern.shape) - axis) + 4096;
     pattern.strides.push_back(
         known && *known > -kFarStride && *known < kFarStride ? std::abs(*known)
                                                              : far);
   }
+  return pattern;
+}
+
+MemoryPattern MemoryPattern::get(Bounds &bounds, BlockAccessOpInterface access,
+                                 const TargetInfo &target) {
+  Type tile = access.getValue().getType();
+  SmallVector<Quantity> strides = getAxisStrides(access);
+  MemoryPattern pattern = getPattern(
+      tile, [&](int64_t axis) { return bounds.getConstant(strides[axis]); });
   if (std::optional<int64_t> axis = getContiguousAxis(bounds, access)) {
     pattern.contiguousAxis = *axis;
-    pattern.alignedWidth = getAlignedWidth(
-        bounds, access, *axis, getWidthLimit(access, *axis, target));
+    pattern.alignedWidth = getAlignedWidth(bounds, access, *axis,
+                                           getWidthLimit(tile, *axis, target));
+  }
+  return pattern;
+}
+
+MemoryPattern MemoryPattern::get(Bounds &bounds,
+                                 IndexedAccessOpInterface access,
+                                 const TargetInfo &target) {
+  Type tile = access.getValue().getType();
+  MemoryPattern pattern =
+      getPattern(tile, [&](int64_t axis) -> std::optional<int64_t> {
+        if (std::optional<unsigned> dim = getCountingDim(bounds, access, axis))
+          return bounds.getConstant(
+              Quantity::getStride(access.getMemref(), *dim));
+        return std::nullopt;
+      });
+  // Each run tests its own position, so only the buffer must be aligned.
+  int64_t alignment = bounds.getAlignment(getRoot(access.getMemref()));
+  for (int64_t axis : llvm::seq(std::ssize(pattern.shape))) {
+    if (!isa<GatherOp, ScatterOp>(access) ||
+        !isContiguous(bounds, access, axis))
+      continue;
+    pattern.contiguousAxis = axis;
+    pattern.alignedWidth = std::min(getWidthLimit(tile, axis, target),
+                                    alignment / pattern.elementBytes);
   }
   return pattern;
 }
@@ -102,11 +136,33 @@ Layout MemoryPattern::getStagingLayout(int64_t numSubgroups,
   return *best;
 }
 
-int64_t tile::getConversionCost(const Layout &from, const Layout &to) {
-  if (from == to)
-    return 0;
+int64_t tile::getTripCost(const Layout &from, const Layout &to) {
   return kBarrierCost +
          kSharedRegisterCost * (from.getNumRegisters() + to.getNumRegisters());
+}
+
+static std::optional<int64_t> getRouteCost(const Move &move,
+                                           int64_t elementBytes) {
+  if (!move.map && move.from.layout == move.to.layout)
+    return 0;
+  std::optional<Route> route = Route::find(move);
+  if (!route)
+    return std::nullopt;
+  int64_t cost =
+      route->countSelects() + route->countShuffles() * kShuffleCost *
+                                  llvm::divideCeilSigned(elementBytes, 4);
+  if (cost > getTripCost(move.from.layout, move.to.layout))
+    return std::nullopt;
+  return cost;
+}
+
+bool tile::staysInSubgroups(const Move &move, int64_t elementBytes) {
+  return getRouteCost(move, elementBytes).has_value();
+}
+
+int64_t tile::getMoveCost(const Move &move, int64_t elementBytes) {
+  return getRouteCost(move, elementBytes)
+      .value_or(getTripCost(move.from.layout, move.to.layout));
 }
 
 int64_t tile::getReductionCost(const Layout &layout, int64_t axis) {
@@ -117,6 +173,31 @@ int64_t tile::getReductionCost(const Layout &layout, int64_t axis) {
       steps += llvm::Log2_64(digit.size);
   int64_t cost = partial.getNumRegisters() * steps * kShuffleCost;
   if (int64_t parts = partial.getCoverage(axis); parts > 1)
-    cost += getConversionCost(partial, partial.gatherAxis(axis, parts, 1));
+    cost += getTripCost(partial, partial.gatherAxis(axis, parts, 1));
   return cost;
+}
+
+int64_t tile::getScanCost(const Layout &layout, int64_t axis) {
+  if (layout.getCoverage(axis) == 1)
+    return 0;
+  Segment segment = layout.getSegment(axis);
+  if (segment.getLength() == 1) {
+    Layout gathered =
+        layout.gatherAxis(axis, layout.getCoverage(axis), /*maxLanes=*/1);
+    return getTripCost(layout, gathered);
+  }
+  Layout totals = *layout.coarsen(axis, segment.getLength());
+  int64_t shuffles =
+      segment.lanes.count == 1 ? 0 : llvm::Log2_64(segment.lanes.count) + 2;
+  return totals.getNumRegisters() * shuffles * kShuffleCost +
+         getScanCost(totals, axis);
+}
+
+int64_t tile::getDotStepCost(const Layout &layout, int64_t rank) {
+  int64_t reads = 0;
+  for (int64_t axis : {rank - 2, rank - 1}) {
+    Layout line = layout.dropDim(rank, axis);
+    reads += line.getNumRegisters() / std::gcd(line.getRunLength(), 4);
+  }
+  return reads * kSharedRegisterCost + layout.getNumRegisters();
 }

@@ -8,7 +8,7 @@
 #define TILE_LIB_ANALYSIS_LAYOUTCOST_H
 
 #include "Analysis/Bounds.h"
-#include "Analysis/Layout.h"
+#include "Analysis/Route.h"
 #include "Target/TargetInfo.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
@@ -19,6 +19,8 @@ namespace mlir::tile {
 /// How a tile lies in global memory, as far as that is known.
 struct MemoryPattern {
   static MemoryPattern get(Bounds &bounds, BlockAccessOpInterface access,
+                           const TargetInfo &target);
+  static MemoryPattern get(Bounds &bounds, IndexedAccessOpInterface access,
                            const TargetInfo &target);
 
   /// How many elements one thread can move at a time under `layout`.
@@ -49,11 +51,23 @@ struct MemoryPattern {
   int64_t alignedWidth = 1;
 };
 
-/// The cost of a trip through shared memory; zero between equal layouts.
-int64_t getConversionCost(const Layout &from, const Layout &to);
+/// Whether a move is cheaper by registers and shuffles than by a trip through
+/// shared memory, and the cost of the cheaper way.
+bool staysInSubgroups(const Move &move, int64_t elementBytes);
+int64_t getMoveCost(const Move &move, int64_t elementBytes);
+
+/// The cost of a trip through shared memory.
+int64_t getTripCost(const Layout &from, const Layout &to);
 
 /// The cost of the steps that cross threads in a reduction along `axis`.
 int64_t getReductionCost(const Layout &layout, int64_t axis);
+
+/// The same for a scan, or for a reduction that keeps its operands in order.
+int64_t getScanCost(const Layout &layout, int64_t axis);
+
+/// The cost of reading the factors, for each step of a dot whose result of
+/// `rank` has `layout`.
+int64_t getDotStepCost(const Layout &layout, int64_t rank);
 
 } // namespace mlir::tile
 

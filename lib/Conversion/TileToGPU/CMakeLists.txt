@@ -3,8 +3,11 @@ add_tile_library(TileToGPU
   Host.cpp
   Kernel.cpp
   LowerControlFlow.cpp
+  LowerIndexed.cpp
   LowerMemory.cpp
+  LowerMoves.cpp
   LowerReduce.cpp
+  LowerScan.cpp
   LowerShared.cpp
   LowerValues.cpp
   TileToGPU.cpp

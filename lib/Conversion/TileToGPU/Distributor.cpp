@@ -8,6 +8,7 @@
 
 #include "Conversion/GPUForm.h"
 #include "Dialect/Tile/IR/TileLayout.h"
+#include "Dialect/Tile/Transforms/Packing.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -52,8 +53,17 @@ LogicalResult Distributor::lowerOp(Operation *op) {
   return TypeSwitch<Operation *, LogicalResult>(op)
       .Case<scf::ForOp, scf::IfOp, scf::WhileOp>(
           [&](auto typed) { return lower(typed); })
-      .Case<BroadcastOp, LoadOp, SharedLoadOp, SharedStoreOp, StoreOp,
-            cf::AssertOp>([&](auto typed) {
+      .Case<ReshapeOp, TransposeOp>([&](Operation *) {
+        lowerRelabeling(op);
+        return success();
+      })
+      .Case<ConvertLayoutOp, RemapOp>([&](Operation *) {
+        lowerMove(op, op->getOperands().drop_front());
+        return success();
+      })
+      .Case<AtomicOp, AtomicCASOp, BroadcastOp, FinishScanOp, GatherOp, LoadOp,
+            PartialScanOp, ScatterOp, SharedLoadOp, SharedRemapOp,
+            SharedStoreOp, StoreOp, cf::AssertOp>([&](auto typed) {
         lower(typed);
         return success();
       })
@@ -77,7 +87,8 @@ LogicalResult Distributor::lowerOp(Operation *op) {
       })
       .Default([&](Operation *) -> LogicalResult {
         if (!isa_and_present<arith::ArithDialect, math::MathDialect>(
-                op->getDialect()))
+                op->getDialect()) &&
+            !isa<gpu::ThreadIdOp>(op))
           return op->emitOpError("cannot be lowered inside a launch");
         if (isTileType(op->getResult(0).getType()))
           lowerElementwise(op);
@@ -116,8 +127,7 @@ void Distributor::enterLoop(const Layout &layout) {
 void Distributor::enterLoop(Value tile) {
   if (std::optional<Layout> layout = getLayout(tile.getType()))
     return enterLoop(*layout);
-  enterLoop(Layout::getUniform(target.subgroupSize,
-                               *launch.getThreads() / target.subgroupSize));
+  enterLoop(getUniformLayout(kernel.getProgramThreads(), target));
 }
 
 void Distributor::leaveLoop() {
@@ -221,17 +231,20 @@ Value Distributor::readArray(Value array, Value position, Type element,
   return convertStorage(builder, loc, stored, element);
 }
 
-void Distributor::writeArray(Value array, Value position, Value chunk) {
+Operation *Distributor::writeArray(Value array, Value position, Value chunk) {
   Value stored =
       convertStorage(builder, loc, chunk, getElementTypeOrSelf(array));
   auto type = dyn_cast<VectorType>(stored.getType());
-  if (!type) {
-    memref::StoreOp::create(builder, loc, stored, array, position);
-    return;
-  }
-  vector::StoreOp::create(builder, loc, stored, array, position)
-      .setAlignment(std::min(type.getNumElements() * getElementBytes(type),
-                             target.maxAccessBytes));
+  if (!type)
+    return memref::StoreOp::create(builder, loc, stored, array, position);
+  auto store = vector::StoreOp::create(builder, loc, stored, array, position);
+  store.setAlignment(std::min(type.getNumElements() * getElementBytes(type),
+                              target.maxAccessBytes));
+  return store;
+}
+
+Value Distributor::getZero(Type element) {
+  return arith::ConstantOp::create(builder, loc, builder.getZeroAttr(element));
 }
 
 Value Distributor::splat(Value scalar, int64_t count) {
@@ -339,6 +352,14 @@ Value Distributor::getThreadCoordinate(int64_t dim) {
 Value Distributor::getChunkCoordinate(int64_t dim) {
   return sumDigits(index(), loop->counter,
                    getChunkDigits(loop->layout, loop->size), strideAlong(dim));
+}
+
+Value Distributor::getSlotCoordinate(const Layout &layout, int64_t dim,
+                                     Value reg) {
+  Value ofThread = sumDigits({kernel.getPrologue(), loc}, kernel.getThreadId(),
+                             getThreadDigits(layout), strideAlong(dim));
+  return index().add(
+      ofThread, sumDigits(index(), reg, layout.registers, strideAlong(dim)));
 }
 
 Value Distributor::getCoordinate(int64_t dim, int64_t element) {

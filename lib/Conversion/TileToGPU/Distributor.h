@@ -73,9 +73,10 @@ private:
 
   /// These move aligned pieces of any flat memref.
   Value readArray(Value array, Value position, Type element, int64_t count);
-  void writeArray(Value array, Value position, Value chunk);
+  Operation *writeArray(Value array, Value position, Value chunk);
 
   Type getChunkType(Type element, int64_t count);
+  Value getZero(Type element);
   Value splat(Value scalar, int64_t count);
   SmallVector<Value> getElements(Value chunk);
   Value slice(Value chunk, int64_t first, int64_t count);
@@ -85,6 +86,8 @@ private:
   /// a part that depends on the thread and one that depends on the chunk.
   Value getThreadCoordinate(int64_t dim);
   Value getChunkCoordinate(int64_t dim);
+  /// The coordinate of register `reg` under any `layout`.
+  Value getSlotCoordinate(const Layout &layout, int64_t dim, Value reg);
   /// That of the chunk's `element`th element.
   Value getCoordinate(int64_t dim, int64_t element);
   /// The same, but such that `count` elements from it lie within `extent`.
@@ -117,12 +120,41 @@ private:
   Value recompute(arith::ConstantOp op);
   void allowFusion(Operation *op);
 
+  /// Where a chain of views starts in its root, and whether they are valid.
+  std::pair<Value, Value> locateView(Value memref);
   class GlobalAccess;
   void lower(LoadOp op);
   void lower(StoreOp op);
   void lower(cf::AssertOp op);
 
+  class IndexedAccess;
+  void lower(GatherOp op);
+  void lower(ScatterOp op);
+  void lower(AtomicOp op);
+  void lower(AtomicCASOp op);
+  /// Updates one element, given how to get an operand's, and returns the old.
+  using AtomicEmitter = function_ref<Value(
+      Value buffer, Value position, function_ref<Value(Value)> getElement)>;
+  void lowerAtomic(IndexedAccessOpInterface op, MemoryOrder order,
+                   AtomicEmitter emit);
+
+  /// For an op that leaves each element in its slot.
+  void lowerRelabeling(Operation *op);
+  void lowerMove(Operation *op, ValueRange symbols);
+  /// Gives coordinates that are not negative.
+  SmallVector<Value> applyMap(AffineMap map, ValueRange coordinates,
+                              ValueRange symbols);
+  /// Shuffles a scalar of any type.
+  Value shuffle(Value value, gpu::ShuffleMode mode, Value operand);
+
+  class SegmentScan;
+  void lower(PartialScanOp op);
+  void lower(FinishScanOp op);
+  SmallVector<Value> combine(Region &combiner, ValueRange left,
+                             ValueRange right);
+
   class SharedAccess;
+  void lower(SharedRemapOp op);
   void lower(SharedLoadOp op);
   void lower(SharedStoreOp op);
 

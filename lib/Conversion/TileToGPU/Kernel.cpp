@@ -6,6 +6,7 @@
 
 #include "Conversion/TileToGPU/Kernel.h"
 
+#include "Analysis/Accesses.h"
 #include "Analysis/Hazards.h"
 #include "Conversion/GPUForm.h"
 #include "Conversion/TileToGPU/Host.h"
@@ -93,10 +94,11 @@ memref::GlobalOp KernelModule::getTable(Location loc,
 // Kernel
 //===----------------------------------------------------------------------===//
 
-Kernel::Kernel(LaunchOp launch, KernelModule &module, BoundsAnalysis &analysis,
-               const TargetInfo &target)
-    : launch(launch), module(module), bounds(analysis.at(launch)),
-      target(target), prologue(launch.getContext()) {
+Kernel::Kernel(LaunchOp launch, int64_t programThreads, KernelModule &module,
+               BoundsAnalysis &analysis, const TargetInfo &target)
+    : launch(launch), programThreads(programThreads), module(module),
+      bounds(analysis.at(launch)), target(target),
+      prologue(launch.getContext()) {
   Location loc = launch.getLoc();
   auto threads = static_cast<int32_t>(*launch.getThreads());
   function = gpu::GPUFuncOp::create(prologue, loc,
@@ -114,14 +116,16 @@ Kernel::Kernel(LaunchOp launch, KernelModule &module, BoundsAnalysis &analysis,
   prologue.setInsertionPointToStart(&function.front());
   threadId = gpu::ThreadIdOp::create(prologue, loc, gpu::Dimension::x,
                                      prologue.getIndexAttr(threads));
+  if (programThreads < threads)
+    threadId = IndexBuilder(prologue, loc).remU(threadId, programThreads);
   Operation *marker = arith::ConstantIndexOp::create(prologue, loc, 0);
   gpu::ReturnOp::create(prologue, loc);
   prologue.setInsertionPoint(marker);
 
   int64_t sharedBytes = 0;
   launch.walk([&](Operation *op) {
-    if (auto store = dyn_cast<StoreOp>(op))
-      writtenRoots.insert(getRoot(store.getMemref()));
+    if (Value memref = getAccessedMemRef(op); memref && isWrite(op))
+      writtenRoots.insert(getRoot(memref));
     if (auto buffer = dyn_cast<SharedAllocOp>(op))
       sharedBytes = std::max<int64_t>(sharedBytes, buffer.getOffset() +
                                                        getSharedBytes(buffer));

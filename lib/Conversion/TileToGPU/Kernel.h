@@ -48,8 +48,8 @@ private:
 /// the values at its start come into being as the body asks for them.
 class Kernel {
 public:
-  Kernel(LaunchOp launch, KernelModule &module, BoundsAnalysis &analysis,
-         const TargetInfo &target);
+  Kernel(LaunchOp launch, int64_t programThreads, KernelModule &module,
+         BoundsAnalysis &analysis, const TargetInfo &target);
 
   gpu::GPUFuncOp getFunction() const { return function; }
   KernelModule &getModule() const { return module; }
@@ -63,6 +63,8 @@ public:
   Value captureBuffer(Value root);
   Value captureStatusRecord();
 
+  /// The threads of one program, and the number of this one among them.
+  int64_t getProgramThreads() const { return programThreads; }
   Value getThreadId() const { return threadId; }
   Value getProgramId(unsigned axis);
 
@@ -89,6 +91,7 @@ private:
   void buildCall();
 
   LaunchOp launch;
+  int64_t programThreads;
   KernelModule &module;
   Bounds &bounds;
   const TargetInfo &target;

@@ -13,6 +13,18 @@
 using namespace mlir;
 using namespace mlir::tile;
 
+std::pair<Value, Value> Distributor::locateView(Value memref) {
+  IndexBuilder build = index();
+  Value start = build.get(0), isValid = build.getTrue();
+  for (auto view = memref.getDefiningOp<ViewOp>(); view;
+       view = view.getSource().getDefiningOp<ViewOp>()) {
+    start = build.add(start, getScalar(view.getOffset()));
+    if (view.getValid())
+      isValid = build.both(isValid, getScalar(view.getValid()));
+  }
+  return {start, isValid};
+}
+
 /// The addresses and guards of one access, for the current chunk.
 class Distributor::GlobalAccess {
 public:
@@ -58,16 +70,9 @@ Distributor::GlobalAccess::GlobalAccess(Distributor &distributor,
       runAxis(distributor.loop->layout.getRunDim()) {
   Value memref = op.getMemref();
   buffer = distributor.kernel.captureBuffer(getRoot(memref));
-  isChunkInside = build.getTrue();
-  Value start = build.get(0), threadOffset = start;
-  chunkOffset = runStride = start;
-  for (auto view = memref.getDefiningOp<ViewOp>(); view;
-       view = view.getSource().getDefiningOp<ViewOp>()) {
-    start = build.add(start, distributor.getScalar(view.getOffset()));
-    if (view.getValid())
-      isChunkInside =
-          build.both(isChunkInside, distributor.getScalar(view.getValid()));
-  }
+  Value start;
+  std::tie(start, isChunkInside) = distributor.locateView(memref);
+  Value threadOffset = chunkOffset = runStride = build.get(0);
 
   // The position is summed from three parts, so that the first is the same for
   // all threads, the second fits 32 bits, and the third becomes an immediate.
@@ -186,9 +191,7 @@ SmallVector<Value> Distributor::GlobalAccess::cover(Emitter emit, Value pad) {
 void Distributor::lower(LoadOp op) {
   enterLoop(op.getValue());
   Type element = getElementTypeOrSelf(op.getValue());
-  Value pad = op.getPad() ? getScalar(op.getPad())
-                          : arith::ConstantOp::create(
-                                builder, loc, builder.getZeroAttr(element));
+  Value pad = op.getPad() ? getScalar(op.getPad()) : getZero(element);
   GlobalAccess access(*this, op);
   auto load = [&](int64_t first, int64_t count) {
     return readArray(access.buffer, access.getPosition(first), element, count);

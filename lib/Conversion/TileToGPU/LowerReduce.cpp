@@ -47,26 +47,6 @@ static TypedAttr getIdentity(CombiningKind kind, Type type) {
   }
 }
 
-/// The value of the lane whose number differs by `distance`, word by word.
-static Value exchangeDoubleWord(OpBuilder &builder, Location loc, Value value,
-                                int64_t distance, int64_t numLanes) {
-  Type wide = builder.getI64Type(), narrow = builder.getI32Type();
-  Value bits = builder.createOrFold<arith::BitcastOp>(loc, wide, value);
-  Value result = createIntConstant(builder, loc, wide, 0);
-  for (int64_t position : {0, 32}) {
-    Value shift = createIntConstant(builder, loc, wide, position);
-    Value word = builder.createOrFold<arith::ShRUIOp>(loc, bits, shift);
-    word = arith::TruncIOp::create(builder, loc, narrow, word);
-    word = gpu::ShuffleOp::create(builder, loc, word, distance, numLanes,
-                                  gpu::ShuffleMode::XOR)
-               .getShuffleResult();
-    word = arith::ExtUIOp::create(builder, loc, wide, word);
-    word = builder.createOrFold<arith::ShLIOp>(loc, word, shift);
-    result = builder.createOrFold<arith::OrIOp>(loc, word, result);
-  }
-  return builder.createOrFold<arith::BitcastOp>(loc, value.getType(), result);
-}
-
 /// No step here may fuse with a multiply: lanes would then round differently,
 /// and disagree on a value that is meant to be uniform.
 Value Distributor::reduceAcrossLanes(CombiningKind kind, Value value,
@@ -79,7 +59,7 @@ Value Distributor::reduceAcrossLanes(CombiningKind kind, Value value,
   for (int64_t distance = stride; distance < count * stride; distance *= 2)
     value = vector::makeArithReduction(
         builder, loc, kind, value,
-        exchangeDoubleWord(builder, loc, value, distance, target.subgroupSize));
+        shuffle(value, gpu::ShuffleMode::XOR, index().get(distance)));
   return value;
 }
 

@@ -6,6 +6,7 @@
 
 #include "Conversion/TileToGPU/Distributor.h"
 
+#include "Analysis/Route.h"
 #include "Analysis/SharedLayout.h"
 
 #include <numeric>
@@ -27,22 +28,21 @@ public:
       layout.swizzleMask = swizzle->front();
       layout.swizzleShift = swizzle->back();
     }
-    int64_t alignment = std::gcd<int64_t, int64_t>(
-        alloc.getOffset(), distributor.target.maxAccessBytes);
-    width = layout.getAccessWidth(shape, distributor.loop->layout,
-                                  alignment / getElementBytes(type));
+    maxWidth = std::gcd<int64_t, int64_t>(alloc.getOffset(),
+                                          distributor.target.maxAccessBytes) /
+               getElementBytes(type);
   }
 
-  /// With `clamps`, a hidden slot gets the position of a visible one.
-  Value getPosition(int64_t element, bool clamps) {
+  /// How many registers of `tile` lie side by side and aligned in the buffer.
+  int64_t getWidth(const Layout &tile) const {
+    return layout.getAccessWidth(shape, tile, maxWidth);
+  }
+
+  Value getPosition(function_ref<Value(int64_t dim, int64_t extent)> locate) {
     IndexBuilder build = distributor.index();
     Value position = build.get(0);
-    for (auto [dim, extent, stride] : llvm::enumerate(shape, layout.strides)) {
-      Value coordinate =
-          clamps ? distributor.getClampedCoordinate(dim, element, extent, width)
-                 : distributor.getCoordinate(dim, element);
-      position = build.add(position, build.mul(coordinate, stride));
-    }
+    for (auto [dim, extent, stride] : llvm::enumerate(shape, layout.strides))
+      position = build.add(position, build.mul(locate(dim, extent), stride));
     Value high = build.apply<arith::ShRUIOp>(position, layout.swizzleShift);
     return build.apply<arith::XOrIOp>(
         position, build.apply<arith::AndIOp>(high, layout.swizzleMask));
@@ -50,21 +50,51 @@ public:
 
   Value view;
   ArrayRef<int64_t> shape;
-  int64_t width;
 
 private:
   Distributor &distributor;
   SharedLayout layout;
+  int64_t maxWidth;
 };
 
 void Distributor::lower(SharedLoadOp op) {
   enterLoop(op.getValue());
   SharedAccess access(*this, op.getBuffer());
+  int64_t width = access.getWidth(loop->layout);
   SmallVector<Value> parts;
-  for (int64_t first = 0; first < loop->size; first += access.width)
-    parts.push_back(readArray(access.view,
-                              access.getPosition(first, /*clamps=*/true),
-                              op.getType().getElementType(), access.width));
+  for (int64_t first = 0; first < loop->size; first += width) {
+    // A hidden slot reads the element of a visible one.
+    Value position = access.getPosition([&](int64_t dim, int64_t extent) {
+      return getClampedCoordinate(dim, first, extent, width);
+    });
+    parts.push_back(
+        readArray(access.view, position, op.getType().getElementType(), width));
+  }
+  setChunk(op, concatenate(parts));
+}
+
+void Distributor::lower(SharedRemapOp op) {
+  enterLoop(op.getResult());
+  SharedAccess access(*this, op.getSource());
+  int64_t width = loop->size, runDim = Layout::kDropped;
+  for (; width > 1; width /= 2) {
+    runDim = findRunDim(op.getMap(), loop->layout.getRunDim(), width);
+    if (runDim != Layout::kDropped &&
+        access.getWidth({.registers = {{width, runDim, 1}}}) == width)
+      break;
+  }
+  SmallVector<Value> parts;
+  for (int64_t first = 0; first < loop->size; first += width) {
+    SmallVector<Value> at;
+    for (int64_t dim : llvm::seq<int64_t>(op.getMap().getNumDims()))
+      at.push_back(getCoordinate(dim, first));
+    at = applyMap(op.getMap(), at, op.getSymbols());
+    Value position = access.getPosition([&](int64_t dim, int64_t extent) {
+      return index().min(at[dim], extent - (dim == runDim ? width : 1));
+    });
+    parts.push_back(readArray(access.view, position,
+                              getElementTypeOrSelf(op.getType()), width));
+  }
   setChunk(op, concatenate(parts));
 }
 
@@ -72,13 +102,15 @@ void Distributor::lower(SharedStoreOp op) {
   enterLoop(op.getValue());
   Value chunk = getChunk(op.getValue());
   SharedAccess access(*this, op.getBuffer());
-  for (int64_t first = 0; first < loop->size; first += access.width) {
+  int64_t width = access.getWidth(loop->layout);
+  for (int64_t first = 0; first < loop->size; first += width) {
     Value writes = isFirstHolder();
     for (auto [dim, extent] : llvm::enumerate(access.shape))
       writes = index().both(writes, isVisible(dim, first, extent));
     guard(writes, [&] {
-      Value position = access.getPosition(first, /*clamps=*/false);
-      writeArray(access.view, position, slice(chunk, first, access.width));
+      Value position = access.getPosition(
+          [&](int64_t dim, int64_t) { return getCoordinate(dim, first); });
+      writeArray(access.view, position, slice(chunk, first, width));
       return Value();
     });
   }

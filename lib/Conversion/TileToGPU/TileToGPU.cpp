@@ -9,11 +9,13 @@
 #include "Conversion/TileToGPU/Distributor.h"
 #include "Conversion/TileToGPU/Host.h"
 #include "Dialect/Tile/Transforms/Loops.h"
+#include "Dialect/Tile/Transforms/Packing.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 #include "Support/Source.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace mlir::tile {
@@ -44,9 +46,10 @@ struct TileToGPUPass : tile::impl::ConvertTileToGPUBase<TileToGPUPass> {
                         const TargetInfo &target, const Simplifier &simplify) {
     if (failed(completeLaunch(launch, target)))
       return failure();
+    int64_t programThreads = packPrograms(launch, target);
     {
       BoundsAnalysis analysis;
-      Kernel kernel(launch, kernels, analysis, target);
+      Kernel kernel(launch, programThreads, kernels, analysis, target);
       if (failed(Distributor(kernel, analysis, target, fuseMultiplyAdd)
                      .lower(launch)))
         return failure();

@@ -6,7 +6,7 @@ func.func @assertions(%a: i1, %b: i1, %c: i1, %n: index) {
   // CHECK: cf.assert %arg0, "{{[^:]*}}assertions.mlir:[[#@LINE+1]]:3: on the host"
   cf.assert %a, "on the host"
   // CHECK: memref.get_global @tile__status
-  tile.launch (%i) in (%n) {
+  tile.launch (%i) in (%n) threads(32) {
     // CHECK: gpu.module @tile__kernels
     // CHECK-SAME: tile.assertions = ["{{[^:]*}}assertions.mlir:[[#@LINE+1]]:5: first",
     cf.assert %b, "first"

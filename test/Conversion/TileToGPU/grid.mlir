@@ -6,7 +6,9 @@
 func.func @fits(%m: memref<?xindex>) {
   %x = arith.constant 2147483647 : index
   %y = arith.constant 65535 : index
-  tile.launch (%i, %j) in (%x, %y) { tile.store %j, %m[%i] : index, memref<?xindex> }
+  tile.launch (%i, %j) in (%x, %y) threads(32) {
+    tile.store %j, %m[%i] : index, memref<?xindex>
+  }
   return
 }
 
@@ -17,7 +19,7 @@ func.func @fits(%m: memref<?xindex>) {
 // CHECK: gpu.launch_func {{.*}} blocks in (%[[N]], %c1, %c1)
 func.func @may_be_empty(%m: memref<?xindex>, %count: i32) {
   %n = arith.index_cast %count : i32 to index
-  tile.launch (%i) in (%n) { tile.store %i, %m[%i] : index, memref<?xindex> }
+  tile.launch (%i) in (%n) threads(32) { tile.store %i, %m[%i] : index, memref<?xindex> }
   return
 }
 
@@ -33,6 +35,8 @@ func.func @may_be_empty(%m: memref<?xindex>, %count: i32) {
 func.func @split(%m: memref<?xindex>) {
   %x = arith.constant 2 : index
   %y = arith.constant 65536 : index
-  tile.launch (%i, %j) in (%x, %y) { tile.store %j, %m[%i] : index, memref<?xindex> }
+  tile.launch (%i, %j) in (%x, %y) threads(32) {
+    tile.store %j, %m[%i] : index, memref<?xindex>
+  }
   return
 }

@@ -7,6 +7,7 @@ add_tile_library(TileDialect
   PrintOps.cpp
   RearrangeOps.cpp
   ReduceOps.cpp
+  RemapOps.cpp
   ShapeOps.cpp
   SharedOps.cpp
   TileAttributes.cpp

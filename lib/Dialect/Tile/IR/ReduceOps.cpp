@@ -91,9 +91,8 @@ static WalkResult verifyInCombiner(Operation *op) {
 }
 
 template <typename OpT>
-static LogicalResult verifyCombiner(OpT op) {
+static LogicalResult verifyCombiner(OpT op, TypeRange sources) {
   // C1
-  TypeRange sources = op.getSources().getTypes();
   if (sources.empty() || !llvm::all_equal(llvm::map_range(sources, getShape)))
     return op.emitOpError("expects one or more sources of one shape, got (")
            << sources << ')';
@@ -121,7 +120,7 @@ static LogicalResult verifyCombiner(OpT op) {
 }
 
 LogicalResult ReduceByOp::verifyRegions() {
-  if (failed(verifyCombiner(*this)))
+  if (failed(verifyCombiner(*this, getSources().getTypes())))
     return failure();
   // C3
   if (getNumResults() != getSources().size())
@@ -135,11 +134,42 @@ LogicalResult ReduceByOp::verifyRegions() {
 }
 
 LogicalResult ScanByOp::verifyRegions() {
-  if (failed(verifyCombiner(*this)))
+  if (failed(verifyCombiner(*this, getSources().getTypes())))
     return failure();
   // C3
   if (!llvm::equal(getResultTypes(), getSources().getTypes()))
     return emitOpError("expects results of the types (")
            << getSources().getTypes() << "), got (" << getResultTypes() << ')';
   return success();
+}
+
+/// Checks that `pairs` are `tiles`, which have one layout, and their totals.
+template <typename OpT>
+static LogicalResult verifyScanStep(OpT op, TypeRange tiles, TypeRange pairs,
+                                    bool totalsLead) {
+  if (failed(verifyCombiner(op, tiles)))
+    return failure();
+  // C3
+  if (!getLayout(tiles.front()) ||
+      !llvm::all_equal(llvm::map_range(tiles, getLayout)))
+    return op.emitOpError("expects tiles of one layout, got (") << tiles << ')';
+  SmallVector<Type> expected = llvm::map_to_vector(tiles, [&](Type tile) {
+    return Type(getTotalsType(cast<RankedTensorType>(tile), op.getAxis()));
+  });
+  expected.insert(totalsLead ? expected.end() : expected.begin(), tiles.begin(),
+                  tiles.end());
+  if (!llvm::equal(pairs, expected))
+    return op.emitOpError("expects the types (")
+           << expected << "), got (" << pairs << ')';
+  return success();
+}
+
+LogicalResult PartialScanOp::verifyRegions() {
+  return verifyScanStep(*this, getSources().getTypes(), getResultTypes(),
+                        /*totalsLead=*/false);
+}
+
+LogicalResult FinishScanOp::verifyRegions() {
+  return verifyScanStep(*this, getResultTypes(), getSources().getTypes(),
+                        /*totalsLead=*/true);
 }

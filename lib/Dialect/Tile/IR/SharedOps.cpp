@@ -34,7 +34,7 @@ LogicalResult SharedAllocOp::verify() {
   }
   // C4
   for (Operation *user : getBuffer().getUsers())
-    if (!isa<SharedLoadOp, SharedStoreOp>(user))
+    if (!isa<SharedLoadOp, SharedRemapOp, SharedStoreOp>(user))
       return user->emitOpError("cannot use a shared buffer");
   return success();
 }

@@ -43,3 +43,27 @@ RankedTensorType tile::getPartialReduceType(RankedTensorType source,
   return withLayout(RankedTensorType::get(shape, source.getElementType()),
                     partial);
 }
+
+RankedTensorType tile::getTotalsType(RankedTensorType source, int64_t axis) {
+  Layout layout = *getLayout(source);
+  int64_t length = layout.getSegment(axis).getLength();
+  SmallVector<int64_t> shape(source.getShape());
+  shape[axis] = llvm::divideCeilSigned(shape[axis], length);
+  return withLayout(RankedTensorType::get(shape, source.getElementType()),
+                    *layout.coarsen(axis, length));
+}
+
+Move tile::getMove(Operation *op, const Layout &from, const Layout &to) {
+  auto remap = dyn_cast<RemapOp>(op);
+  return {{getShape(op->getOperand(0).getType()), from},
+          {getShape(op->getResult(0).getType()), to},
+          remap ? remap.getMap() : AffineMap()};
+}
+
+Move tile::getMove(Operation *op) {
+  Layout from = *getLayout(op->getOperand(0).getType());
+  return getMove(op, from,
+                 getLayout(op->getResult(0).getType())
+                     .value_or(Layout::getUniform(from.getNumLanes(),
+                                                  from.getNumSubgroups())));
+}

@@ -7,7 +7,7 @@
 #ifndef TILE_LIB_DIALECT_TILE_IR_TILELAYOUT_H
 #define TILE_LIB_DIALECT_TILE_IR_TILELAYOUT_H
 
-#include "Analysis/Layout.h"
+#include "Analysis/Route.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
 namespace mlir::tile {
@@ -25,6 +25,15 @@ Layout getSourceLayout(BroadcastOp op, const Layout &result);
 
 /// The type of a `tile.partial_reduce` of `source`, which has a layout.
 RankedTensorType getPartialReduceType(RankedTensorType source, int64_t axis);
+
+/// The type of the totals of a `tile.partial_scan` of `source`, which has a
+/// layout.
+RankedTensorType getTotalsType(RankedTensorType source, int64_t axis);
+
+/// What a `tile.convert_layout` or a `tile.remap` does, given layouts on both
+/// sides, or those of its types.
+Move getMove(Operation *op, const Layout &from, const Layout &to);
+Move getMove(Operation *op);
 
 } // namespace mlir::tile
 

@@ -5,12 +5,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/LayoutCost.h"
+#include "Analysis/LayoutLinks.h"
 #include "Dialect/Tile/IR/TileLayout.h"
+#include "Dialect/Tile/Transforms/Packing.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace mlir::tile;
@@ -18,18 +22,18 @@ using namespace mlir::tile;
 namespace {
 
 struct Access {
-  BlockAccessOpInterface op;
+  Operation *op;
   MemoryPattern pattern;
-  /// The layout that the access takes if its tile is converted.
-  Layout staging;
+  /// The layout that a block access takes if its tile is converted.
+  std::optional<Layout> staging;
 };
 
 /// Tiles of one shape that must share a layout.
 struct TileGroup {
-  SmallVector<Value> tiles;
+  SetVector<Value> tiles;
+  /// The ops that make or use one of the tiles.
+  SetVector<Operation *> ops;
   SmallVector<Access, 0> accesses;
-  /// The broadcasts and reductions that make or use one of the tiles.
-  SetVector<Operation *> reshapes;
 
   ArrayRef<int64_t> getShape() const {
     return tile::getShape(tiles.front().getType());
@@ -50,6 +54,8 @@ private:
   void describeUses(TileGroup &group);
   SmallVector<Layout, 0> getCandidates(const TileGroup &group);
   int64_t getStagedCost(const Access &access, const Layout &layout);
+  int64_t getLinkCost(Operation *link, const TileGroup &group,
+                      const Layout &layout);
   int64_t getCost(const TileGroup &group, const Layout &layout);
 
   LaunchOp launch;
@@ -74,32 +80,8 @@ static SmallVector<Value> getTiles(LaunchOp launch) {
   return tiles;
 }
 
-/// Calls `tie` for each pair of values that `op` needs in one layout.
-static void findTies(Operation *op, function_ref<void(Value, Value)> tie) {
-  auto tieAll = [&](ValueRange lhs, ValueRange rhs) {
-    for (auto [left, right] : llvm::zip_equal(lhs, rhs))
-      tie(left, right);
-  };
-  if (auto branch = dyn_cast<scf::IfOp>(op); branch && op->getNumResults()) {
-    tieAll(branch.getResults(), branch.thenYield().getOperands());
-    tieAll(branch.getResults(), branch.elseYield().getOperands());
-  } else if (auto loop = dyn_cast<scf::ForOp>(op)) {
-    tieAll(loop.getResults(), loop.getInitArgs());
-    tieAll(loop.getResults(), loop.getRegionIterArgs());
-    tieAll(loop.getResults(), loop.getYieldedValues());
-  } else if (auto loop = dyn_cast<scf::WhileOp>(op)) {
-    tieAll(loop.getBeforeArguments(), loop.getInits());
-    tieAll(loop.getBeforeArguments(), loop.getYieldOp().getOperands());
-    tieAll(loop.getResults(), loop.getConditionOp().getArgs());
-    tieAll(loop.getResults(), loop.getAfterArguments());
-  } else if (op->hasTrait<OpTrait::Elementwise>()) {
-    for (Value other : llvm::concat<Value>(op->getOperands(), op->getResults()))
-      tie(op->getResult(0), other);
-  }
-}
-
-/// Larger tiles come first: they matter most, and the layout of a broadcast's
-/// source or a reduction's result follows from theirs.
+/// Larger tiles come first: they matter most, and the layouts of the tiles that
+/// are linked to them follow from theirs.
 static SmallVector<TileGroup, 0> findGroups(LaunchOp launch) {
   SmallVector<Value> tiles = getTiles(launch);
   DenseMap<Value, unsigned> numbers;
@@ -116,7 +98,7 @@ static SmallVector<TileGroup, 0> findGroups(LaunchOp launch) {
 
   SmallVector<TileGroup, 0> groups(classes.getNumClasses());
   for (auto [number, tile] : llvm::enumerate(tiles))
-    groups[classes[number]].tiles.push_back(tile);
+    groups[classes[number]].tiles.insert(tile);
   auto getSize = [&](const TileGroup &group) {
     return std::tuple(llvm::product_of(group.getShape()),
                       group.getShape().size(), numbers[group.tiles.front()]);
@@ -125,25 +107,6 @@ static SmallVector<TileGroup, 0> findGroups(LaunchOp launch) {
     return getSize(lhs) > getSize(rhs);
   });
   return groups;
-}
-
-/// A broadcast or reduction between two tiles has a larger and a smaller one.
-static Value getLargerSide(Operation *reshape) {
-  return isa<BroadcastOp>(reshape) ? Value(reshape->getResult(0))
-                                   : reshape->getOperand(0);
-}
-static Value getSmallerSide(Operation *reshape) {
-  return isa<BroadcastOp>(reshape) ? reshape->getOperand(0)
-                                   : Value(reshape->getResult(0));
-}
-
-/// The layout of the smaller side for which no element changes threads.
-static Layout getSmallerLayout(Operation *reshape, const Layout &larger) {
-  if (auto broadcast = dyn_cast<BroadcastOp>(reshape))
-    return getSourceLayout(broadcast, larger);
-  auto reduce = cast<ReduceOp>(reshape);
-  return larger.dropDim(reduce.getSource().getType().getRank(),
-                        reduce.getAxis());
 }
 
 /// Guesses eight trips for each of the innermost three loops round `op`.
@@ -156,58 +119,120 @@ static int64_t getFrequency(Operation *op) {
 }
 
 void LayoutAssigner::describeUses(TileGroup &group) {
-  SetVector<Operation *> ops;
   for (Value tile : group.tiles) {
     if (Operation *source = tile.getDefiningOp())
-      ops.insert(source);
-    ops.insert_range(tile.getUsers());
+      group.ops.insert(source);
+    group.ops.insert_range(tile.getUsers());
   }
-  for (Operation *op : ops) {
-    if (isa<BroadcastOp, ReduceOp>(op))
-      group.reshapes.insert(op);
-    auto access = dyn_cast<BlockAccessOpInterface>(op);
-    if (!access || policy != LayoutPolicy::Coalesced)
+  if (policy != LayoutPolicy::Coalesced)
+    return;
+  for (Operation *op : group.ops) {
+    if (auto indexed = dyn_cast<IndexedAccessOpInterface>(op))
+      group.accesses.push_back(
+          {op, MemoryPattern::get(analysis.at(op), indexed, target)});
+    auto block = dyn_cast<BlockAccessOpInterface>(op);
+    if (!block)
       continue;
-    MemoryPattern pattern = MemoryPattern::get(analysis.at(op), access, target);
+    MemoryPattern pattern = MemoryPattern::get(analysis.at(op), block, target);
     group.accesses.push_back(
-        {access, pattern, pattern.getStagingLayout(numSubgroups, target)});
+        {op, pattern, pattern.getStagingLayout(numSubgroups, target)});
   }
 }
 
+/// The axis along which `op` combines the tiles of `group` in order, if it
+/// does.
+static std::optional<int64_t> getOrderedAxis(Operation *op,
+                                             const TileGroup &group) {
+  if (!isa<ReduceByOp, ScanByOp>(op) ||
+      !group.tiles.contains(op->getOperand(0)))
+    return std::nullopt;
+  auto scan = dyn_cast<ScanByOp>(op);
+  return scan ? scan.getAxis() : cast<ReduceByOp>(op).getAxis();
+}
+
+/// Of equal costs the first wins.
 SmallVector<Layout, 0> LayoutAssigner::getCandidates(const TileGroup &group) {
   for (Value tile : group.tiles)
     if (std::optional<Layout> given = getLayout(tile.getType()))
       return {*given};
 
   SmallVector<Layout, 0> candidates;
-  auto add = [&](const Layout &layout) {
-    if (!llvm::is_contained(candidates, layout))
-      candidates.push_back(layout);
+  auto add = [&](const std::optional<Layout> &layout) {
+    if (layout && !llvm::is_contained(candidates, *layout))
+      candidates.push_back(*layout);
   };
-  for (Operation *reshape : group.reshapes)
-    if (std::optional<Layout> larger =
-            getLayout(getLargerSide(reshape).getType()))
-      add(getSmallerLayout(reshape, *larger));
+  // A transposed tile is likely to pass through shared memory.
+  if (llvm::any_of(group.ops, llvm::IsaPred<TransposeOp>))
+    for (const Access &access : group.accesses)
+      add(access.staging);
+  for (Operation *link : llvm::make_filter_range(group.ops, isLink)) {
+    if (std::optional<Layout> source = getLayout(link->getOperand(0).getType()))
+      add(inferResultLayout(link, *source));
+    if (std::optional<Layout> result = getLayout(link->getResult(0).getType()))
+      add(inferSourceLayout(link, *result));
+  }
   for (const Access &access : group.accesses)
     llvm::for_each(
         access.pattern.getCoalescedLayouts(target.subgroupSize, numSubgroups),
         add);
+
   ArrayRef<int64_t> shape = group.getShape();
-  add(Layout::getBlocked(
-      shape, llvm::to_vector(llvm::reverse(llvm::seq<int64_t>(shape.size()))),
-      /*run=*/1, target.subgroupSize, numSubgroups));
+  auto order = llvm::to_vector(llvm::reverse(llvm::seq(std::ssize(shape))));
+  add(Layout::getBlocked(shape, order, /*run=*/1, target.subgroupSize,
+                         numSubgroups));
+  for (Operation *op : group.ops) {
+    if (isa<DotOp>(op) && group.tiles.contains(op->getResult(0)))
+      for (int64_t run = 2; run <= std::min<int64_t>(4, shape.back()); run *= 2)
+        add(Layout::getBlocked(shape, order, run, target.subgroupSize,
+                               numSubgroups));
+    if (std::optional<int64_t> axis = getOrderedAxis(op, group))
+      for (const Layout &layout : SmallVector<Layout, 0>(candidates))
+        add(layout.packRegisters(*axis));
+  }
   return candidates;
+}
+
+static int64_t getConversionCost(Type tile, const Layout &from,
+                                 const Layout &to) {
+  return getMoveCost({{getShape(tile), from}, {getShape(tile), to}},
+                     getElementBytes(tile));
 }
 
 /// The cost of making `access` in its own layout and converting the tile.
 int64_t LayoutAssigner::getStagedCost(const Access &access,
                                       const Layout &layout) {
   const MemoryPattern &pattern = access.pattern;
-  if (llvm::product_of(pattern.shape) * pattern.elementBytes >
-      target.maxSharedBytes / 2)
+  if (!access.staging || *access.staging == layout ||
+      llvm::product_of(pattern.shape) * pattern.elementBytes >
+          target.maxSharedBytes / 2)
     return INT64_MAX;
-  return pattern.getCost(access.staging, target) +
-         getConversionCost(access.staging, layout);
+  return pattern.getCost(*access.staging, target) +
+         getTripCost(*access.staging, layout);
+}
+
+int64_t LayoutAssigner::getLinkCost(Operation *link, const TileGroup &group,
+                                    const Layout &layout) {
+  Value source = link->getOperand(0), result = link->getResult(0);
+  auto lookUp = [&](Value tile) {
+    return group.tiles.contains(tile) ? layout : getLayout(tile.getType());
+  };
+  std::optional<Layout> from = lookUp(source), to = lookUp(result);
+  if (isa<RemapOp>(link)) {
+    // A side that is still open will follow this one.
+    if (!from)
+      from = inferSourceLayout(link, layout);
+    if (!to)
+      to = inferResultLayout(link, layout);
+    return getMoveCost(getMove(link, *from, *to),
+                       getElementBytes(source.getType()));
+  }
+  if (!from || !to)
+    return 0;
+  if (std::optional<Layout> given = inferResultLayout(link, *from))
+    return getConversionCost(result.getType(), *given, *to);
+  if (std::optional<Layout> wanted = inferSourceLayout(link, *to))
+    return getConversionCost(source.getType(), *from, *wanted);
+  return getTripCost(*from, *to);
 }
 
 int64_t LayoutAssigner::getCost(const TileGroup &group, const Layout &layout) {
@@ -219,16 +244,17 @@ int64_t LayoutAssigner::getCost(const TileGroup &group, const Layout &layout) {
     cost += std::min(access.pattern.getCost(layout, target),
                      getStagedCost(access, layout)) *
             getFrequency(access.op);
-  for (Operation *reshape : group.reshapes) {
-    // The side that has a layout already is the one in another group.
-    Type larger = getLargerSide(reshape).getType();
-    std::optional<Layout> other = getLayout(larger);
-    int64_t crossing = 0;
-    if (other)
-      crossing = getConversionCost(getSmallerLayout(reshape, *other), layout);
-    else if (auto reduce = dyn_cast<ReduceOp>(reshape))
-      crossing = getReductionCost(layout, reduce.getAxis());
-    cost += crossing * getFrequency(reshape);
+  for (Operation *op : group.ops) {
+    int64_t crossing = isLink(op) ? getLinkCost(op, group, layout) : 0;
+    if (auto reduce = dyn_cast<ReduceOp>(op);
+        reduce && group.tiles.contains(reduce.getSource()))
+      crossing += getReductionCost(layout, reduce.getAxis());
+    if (std::optional<int64_t> axis = getOrderedAxis(op, group))
+      crossing += getScanCost(layout, *axis) * op->getNumOperands();
+    if (auto dot = dyn_cast<DotOp>(op); dot && group.tiles.contains(dot))
+      crossing += getDotStepCost(layout, dot.getType().getRank()) *
+                  dot.getLhs().getType().getShape().back();
+    cost += crossing * getFrequency(op);
   }
   return cost;
 }
@@ -241,22 +267,22 @@ static void setLayout(Value tile, const Layout &layout) {
   tile.setType(type);
 }
 
-/// Makes `op` take its tile operand under `layout`.
-static void convertOperand(Operation *op, const Layout &layout) {
-  Value tile = op->getOperand(0);
-  OpBuilder builder(op);
-  op->setOperand(0, ConvertLayoutOp::create(builder, op->getLoc(),
-                                            withLayout(tile.getType(), layout),
-                                            tile));
+/// Makes an op take a tile under `layout`.
+static void convertOperand(OpOperand &use, const Layout &layout) {
+  OpBuilder builder(use.getOwner());
+  if (getLayout(use.get().getType()) != layout)
+    use.set(
+        convertLayout(builder, use.getOwner()->getLoc(), use.get(), layout));
 }
 
-/// Makes `op` give its result under `layout`, and converts it for the users.
-static void convertResult(Operation *op, const Layout &layout) {
-  Value tile = op->getResult(0);
-  OpBuilder builder(op->getContext());
-  builder.setInsertionPointAfter(op);
+/// Makes an op give `tile` under `layout`, and converts it for the users.
+static void convertResult(Value tile, const Layout &layout) {
+  if (getLayout(tile.getType()) == layout)
+    return;
+  OpBuilder builder(tile.getContext());
+  builder.setInsertionPointAfterValue(tile);
   auto converted =
-      ConvertLayoutOp::create(builder, op->getLoc(), tile.getType(), tile);
+      ConvertLayoutOp::create(builder, tile.getLoc(), tile.getType(), tile);
   tile.replaceAllUsesExcept(converted, converted);
   setLayout(tile, layout);
 }
@@ -273,24 +299,49 @@ void LayoutAssigner::assign(TileGroup &group) {
   for (Access &access : group.accesses) {
     bool isStaged =
         getStagedCost(access, layout) < access.pattern.getCost(layout, target);
-    if (isStaged)
-      (isa<LoadOp>(access.op) ? convertResult : convertOperand)(access.op,
-                                                                access.staging);
-    if (int64_t width =
-            access.pattern.getWidth(isStaged ? access.staging : layout);
-        width != static_cast<int64_t>(access.op.getWidth()))
-      access.op.setWidth(width);
+    if (isStaged && isa<LoadOp>(access.op))
+      convertResult(access.op->getResult(0), *access.staging);
+    else if (isStaged)
+      convertOperand(access.op->getOpOperand(0), *access.staging);
+    uint64_t width =
+        access.pattern.getWidth(isStaged ? *access.staging : layout);
+    TypeSwitch<Operation *>(access.op)
+        .Case<BlockAccessOpInterface, GatherOp, ScatterOp>([&](auto op) {
+          if (op.getWidth() != width)
+            op.setWidth(width);
+        });
   }
 }
 
-static void reconcileSides(Operation *reshape) {
-  std::optional<Layout> smaller = getLayout(getSmallerSide(reshape).getType());
-  if (!smaller)
+static void replaceByRemap(ReshapeOp op) {
+  OpBuilder builder(op);
+  ArrayRef<int64_t> from = op.getSource().getType().getShape(),
+                    to = op.getType().getShape();
+  AffineExpr position = linearize(
+      op.getContext(), builder.getMultiDimIdentityMap(to.size()).getResults(),
+      computeStrides(to));
+  AffineMap map =
+      AffineMap::get(to.size(), 0, delinearize(position, computeStrides(from)),
+                     op.getContext());
+  op.replaceAllUsesWith(RemapOp::create(builder, op.getLoc(), op.getType(),
+                                        op.getSource(), ValueRange(), map)
+                            .getResult());
+  op.erase();
+}
+
+/// Leaves `link` nothing to move, by converting the layout on one side.
+static void reconcileSides(Operation *link) {
+  std::optional<Layout> to = getLayout(link->getResult(0).getType());
+  if (!to || isa<RemapOp>(link))
     return;
-  Layout wanted =
-      getSmallerLayout(reshape, *getLayout(getLargerSide(reshape).getType()));
-  if (wanted != *smaller)
-    (isa<ReduceOp>(reshape) ? convertResult : convertOperand)(reshape, wanted);
+  Layout from = *getLayout(link->getOperand(0).getType());
+  if (std::optional<Layout> given = inferResultLayout(link, from))
+    for (Value result : link->getResults())
+      convertResult(result, *given);
+  else if (std::optional<Layout> wanted = inferSourceLayout(link, *to))
+    convertOperand(link->getOpOperand(0), *wanted);
+  else
+    replaceByRemap(cast<ReshapeOp>(link));
 }
 
 /// Layouts that the source gave must fit the threads of the launch.
@@ -314,6 +365,8 @@ LogicalResult tile::assignLayouts(LaunchOp launch, BoundsAnalysis &analysis,
   FailureOr<int64_t> threads = getThreads(launch, target);
   if (failed(threads))
     return failure();
+  if (!launch.getThreads() && *threads == target.subgroupSize)
+    launch->setAttr(kPackableAttrName, UnitAttr::get(launch.getContext()));
   launch.setThreads(*threads);
   int64_t numSubgroups = *threads / target.subgroupSize;
 
@@ -339,7 +392,7 @@ LogicalResult tile::assignLayouts(LaunchOp launch, BoundsAnalysis &analysis,
       assigner.assign(group);
   }
   launch.walk([](Operation *op) {
-    if (isa<BroadcastOp, ReduceOp>(op))
+    if (isLink(op))
       reconcileSides(op);
   });
   return success();

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Hazards.h"
+#include "Dialect/Tile/Transforms/Packing.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 
 using namespace mlir;
@@ -113,5 +114,7 @@ Exposure BarrierPlacer::visit(Operation *op) {
 }
 
 void tile::insertBarriers(LaunchOp launch, BoundsAnalysis &analysis) {
-  BarrierPlacer(analysis.at(launch)).visit(*launch.getBody());
+  // One thread keeps its own order.
+  if (!launch->hasAttr(kPackableAttrName) || getProgramThreads(launch) > 1)
+    BarrierPlacer(analysis.at(launch)).visit(*launch.getBody());
 }

@@ -1,6 +1,7 @@
 add_tile_library(TileTransforms
   AssignLayouts.cpp
   Barriers.cpp
+  Decompose.cpp
   EdgeSplitting.cpp
   ExpandPrints.cpp
   ExplainAccesses.cpp
@@ -12,6 +13,7 @@ add_tile_library(TileTransforms
   Loops.cpp
   NarrowIntegers.cpp
   Occupancy.cpp
+  Packing.cpp
   Params.cpp
   Passes.cpp
   Prepare.cpp
@@ -19,6 +21,9 @@ add_tile_library(TileTransforms
   ResolveViews.cpp
   ReuseBuffers.cpp
   SharedMemory.cpp
+  StageDots.cpp
+  StageScans.cpp
+  Staging.cpp
   Unroll.cpp
   Utils.cpp
   Version.cpp

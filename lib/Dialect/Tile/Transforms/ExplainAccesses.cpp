@@ -40,7 +40,7 @@ static StringRef explainWidth(Bounds &bounds, BlockAccessOpInterface access,
   if (!axis)
     return "no axis of the tile is known to be contiguous";
   int64_t width = access.getWidth(),
-          limit = getWidthLimit(access, *axis, target);
+          limit = getWidthLimit(access.getValue().getType(), *axis, target);
   if (width == limit)
     return "the widest for this tile";
   if (width == getAlignedWidth(bounds, access, *axis, limit))

@@ -20,11 +20,11 @@ int64_t tile::countRegisters(Type type) {
       (shaped ? shaped.getNumElements() : 1) * getElementBytes(type), 4);
 }
 
-/// The memref that `op` loads from or stores to, or null.
+/// The memref that `op` loads from or changes, or null.
 static Value getAccessed(Operation *op) {
   if (isa<memref::LoadOp, vector::LoadOp>(op))
     return op->getOperand(0);
-  if (isa<memref::StoreOp, vector::StoreOp>(op))
+  if (isa<memref::StoreOp, vector::StoreOp, memref::AtomicRMWOp>(op))
     return op->getOperand(1);
   return nullptr;
 }

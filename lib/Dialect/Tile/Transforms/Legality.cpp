@@ -71,6 +71,11 @@ static bool isView(Operation *op) {
              memref::SubViewOp, memref::TransposeOp, ViewOp>(op);
 }
 
+static bool isGlobalAccess(Operation *op) {
+  return isa<BlockAccessOpInterface, IndexedAccessOpInterface, MaskedLoadOp,
+             MaskedStoreOp>(op);
+}
+
 static bool isHostOnly(Operation *op) {
   return isa<memref::AllocOp, memref::DeallocOp, LaunchOp, AlignedOp,
              DisjointOp>(op);
@@ -97,7 +102,7 @@ static LogicalResult checkPlacement(Operation *op, bool isOnDevice) {
       return op->emitOpError("cannot choose or carry a memref inside a launch");
     return success();
   }
-  if (isa<BlockAccessOpInterface>(op))
+  if (isGlobalAccess(op))
     return op->emitOpError("must be inside a tile.launch: memrefs are device "
                            "memory, which the host cannot access");
   if (isa<arith::ConstantOp>(op) || isView(op) || isHostOnly(op))
@@ -120,6 +125,9 @@ static LogicalResult checkAttributes(Operation *op) {
                         arith::RoundingMode::to_nearest_even) !=
                         arith::RoundingMode::to_nearest_even)
     return op->emitOpError("can only round to nearest even");
+  if (isa<AtomicOp, AtomicCASOp>(op) &&
+      getElementTypeOrSelf(op->getResult(0)).isIndex())
+    return op->emitOpError("cannot work on index; use a memref of i64");
   if (auto alloc = dyn_cast<memref::AllocOp>(op);
       alloc && !alloc.getType().getLayout().isIdentity())
     return op->emitOpError("must have the identity layout; take a view of it");
@@ -142,7 +150,7 @@ static LogicalResult checkDeallocation(memref::DeallocOp dealloc) {
         aliases.push_back(user->getResult(0));
       Operation *outer = dealloc->getBlock()->findAncestorOpInBlock(*user);
       if (!outer || !dealloc->isBeforeInBlock(outer) ||
-          !isa<BlockAccessOpInterface, memref::DeallocOp>(user))
+          !(isGlobalAccess(user) || isa<memref::DeallocOp>(user)))
         continue;
       InFlightDiagnostic error =
           user->emitOpError("uses a memref that has been freed");

@@ -147,6 +147,8 @@ LogicalResult tile::prepareEntries(ModuleOp module) {
     if (failed(expandPrints(entry)))
       return failure();
     simplify(entry);
+    decomposeOps(entry);
+    simplify(entry);
     entry->setAttr(kEntryAttrName, rewriter.getUnitAttr());
   }
   return success();

@@ -15,7 +15,7 @@ using namespace mlir::tile;
 static constexpr int64_t kMaxCheapOps = 12;
 
 static bool isCheapOp(Operation *op) {
-  if (isa<IotaOp, BroadcastOp>(op))
+  if (isa<IotaOp, BroadcastOp, TransposeOp>(op))
     return true;
   return isa<arith::ArithDialect>(op->getDialect()) &&
          op->getNumResults() == 1 && !isa<arith::DivFOp, arith::RemFOp>(op);

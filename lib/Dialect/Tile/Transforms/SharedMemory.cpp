@@ -5,63 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Hazards.h"
-#include "Analysis/SharedLayout.h"
-#include "Dialect/Tile/IR/TileLayout.h"
+#include "Dialect/Tile/Transforms/Staging.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 
 using namespace mlir;
 using namespace mlir::tile;
-
-/// Up to this many partial results, it is cheaper for each thread to read and
-/// combine them all than for lanes to share the work and shuffle.
-static constexpr int64_t kMaxPartsPerThread = 8;
-
-static Value stage(OpBuilder &builder, Location loc, Value tile,
-                   const Layout &to, const TargetInfo &target) {
-  auto type = cast<RankedTensorType>(tile.getType());
-  SharedLayout shared = chooseSharedLayout(
-      type.getShape(), getElementBytes(type), *getLayout(type), to, target);
-  MLIRContext *context = builder.getContext();
-  auto buffer = SharedAllocOp::create(
-      builder, loc,
-      MemRefType::get(type.getShape(), type.getElementType(),
-                      StridedLayoutAttr::get(context, 0, shared.strides)),
-      /*offset=*/0,
-      shared.swizzleMask == 0 ? nullptr
-                              : builder.getDenseI64ArrayAttr(
-                                    {shared.swizzleMask, shared.swizzleShift}));
-  SharedStoreOp::create(builder, loc, tile, buffer);
-  return SharedLoadOp::create(builder, loc, withLayout(type, to), buffer);
-}
-
-static void stageReduction(ReduceOp op, const TargetInfo &target) {
-  int64_t axis = op.getAxis();
-  RankedTensorType source = op.getSource().getType();
-  RankedTensorType partial = getPartialReduceType(source, axis);
-  int64_t parts = partial.getDimSize(axis);
-  if (parts == 1)
-    return;
-  int64_t registers = getLayout(partial)->getNumRegisters() * parts;
-  Layout gathered = getLayout(source)->gatherAxis(
-      axis, parts, registers <= kMaxPartsPerThread ? 1 : target.subgroupSize);
-  OpBuilder builder(op);
-  Value partials = PartialReduceOp::create(builder, op.getLoc(), partial,
-                                           op.getKind(), op.getSource(), axis);
-  op.getSourceMutable().assign(
-      stage(builder, op.getLoc(), partials, gathered, target));
-}
-
-static void stageConversion(ConvertLayoutOp op, const TargetInfo &target) {
-  Value result = op.getSource();
-  OpBuilder builder(op);
-  if (result.getType() != op.getType()) {
-    result =
-        stage(builder, op.getLoc(), result, *getLayout(op.getType()), target);
-    result.setType(op.getType());
-  }
-  op.replaceAllUsesWith(result);
-  op.erase();
-}
 
 namespace {
 
@@ -138,13 +86,7 @@ static SharedAllocOp placeBuffers(ArrayRef<Lifetime> lifetimes,
 
 LogicalResult tile::allocateSharedMemory(LaunchOp launch,
                                          const TargetInfo &target) {
-  launch.walk([&](Operation *op) {
-    if (auto reduce = dyn_cast<ReduceOp>(op))
-      stageReduction(reduce, target);
-    else if (auto convert = dyn_cast<ConvertLayoutOp>(op))
-      stageConversion(convert, target);
-  });
-
+  stageLaunch(launch, target);
   for (bool avoidsBarriers : {true, false}) {
     SharedAllocOp highest = placeBuffers(findLifetimes(launch, avoidsBarriers),
                                          target.maxAccessBytes);

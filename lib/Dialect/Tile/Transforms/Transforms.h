@@ -40,6 +40,10 @@ LogicalResult expandPrints(func::FuncOp entry);
 /// `entry` has any allocation.
 bool reuseBuffers(func::FuncOp entry);
 
+/// Leaves remaps, gathers, scatters and `tile.scan_by` in place of the ops that
+/// are special cases of them.
+void decomposeOps(func::FuncOp entry);
+
 //===----------------------------------------------------------------------===//
 // Versions and bounds
 //===----------------------------------------------------------------------===//

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/Tile/Transforms/Utils.h"
+#include "Dialect/Tile/IR/TileLayout.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -76,6 +77,12 @@ Value tile::createIntConstant(OpBuilder &builder, Location loc, Type type,
 Type tile::withElementType(Type type, Type element) {
   auto shaped = dyn_cast<ShapedType>(type);
   return shaped ? Type(shaped.clone(element)) : element;
+}
+
+Value tile::convertLayout(OpBuilder &builder, Location loc, Value tile,
+                          const Layout &layout) {
+  return ConvertLayoutOp::create(builder, loc,
+                                 withLayout(tile.getType(), layout), tile);
 }
 
 void Hoister::append(Operation *op) {

@@ -7,6 +7,7 @@
 #ifndef TILE_LIB_DIALECT_TILE_TRANSFORMS_UTILS_H
 #define TILE_LIB_DIALECT_TILE_TRANSFORMS_UTILS_H
 
+#include "Analysis/Layout.h"
 #include "Target/TargetInfo.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
@@ -30,6 +31,10 @@ Value createIntConstant(OpBuilder &builder, Location loc, Type type,
 
 /// `type` with elements of `element`; `element` itself for a scalar.
 Type withElementType(Type type, Type element);
+
+/// `tile` under `layout`.
+Value convertLayout(OpBuilder &builder, Location loc, Value tile,
+                    const Layout &layout);
 
 /// Moves ops up to a point in their block. It keeps their order itself, since
 /// the block would renumber all its ops after each move.

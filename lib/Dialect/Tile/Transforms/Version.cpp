@@ -6,6 +6,7 @@
 
 #include "Analysis/Accesses.h"
 #include "Analysis/Hazards.h"
+#include "Analysis/IndexSteps.h"
 #include "Dialect/Tile/Transforms/IndexBuilder.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 #include "Dialect/Tile/Transforms/Utils.h"
@@ -50,8 +51,12 @@ private:
                      unsigned depth = 0);
   bool findAlignment(BlockAccessOpInterface access, unsigned runDim,
                      int64_t width, Multiples &needed);
+  bool requireUnitStride(Value memref, Quantity stride);
   std::optional<int64_t> requireContiguousAxis(BlockAccessOpInterface access);
   void requireWideAccess(BlockAccessOpInterface access, int64_t axis);
+  void requireWideAccess(IndexedAccessOpInterface access);
+  int64_t getWantedWidth(Type tile, int64_t axis);
+  void requireAlignment(Value memref, int64_t width);
   void requireAtMost(Quantity quantity, int64_t limit);
   void requireNoOverlap();
 
@@ -60,7 +65,7 @@ private:
   int64_t threads;
   BoundsAnalysis analysis;
   Bounds &bounds;
-  llvm::MapVector<Value, SmallVector<BlockAccessOpInterface>> accessesByRoot;
+  llvm::MapVector<Value, SmallVector<Operation *>> accessesByRoot;
 
   SetVector<Quantity> unitStrides;
   Multiples multiples;
@@ -95,6 +100,11 @@ FastPathTest::FastPathTest(LaunchOp launch, const TargetInfo &target,
         requireAtMost(Quantity::getSize(access.getMemref(), dim),
                       kMaxNarrowSize);
   });
+  launch.walk([&](IndexedAccessOpInterface access) {
+    accessesByRoot[getRoot(access.getMemref())].push_back(access);
+    if (isa<GatherOp, ScatterOp>(access))
+      requireWideAccess(access);
+  });
   requireNoOverlap();
 
   // The other axes of the grid are short enough for real launches to pass them.
@@ -114,22 +124,24 @@ void FastPathTest::requireAtMost(Quantity quantity, int64_t limit) {
 }
 
 /// Of dynamic strides, the last of a buffer is nearly always 1.
+bool FastPathTest::requireUnitStride(Value memref, Quantity stride) {
+  Value root = getRoot(memref);
+  int64_t rank = cast<MemRefType>(root.getType()).getRank();
+  if (rank == 0 || stride != Quantity::getStride(root, rank - 1) ||
+      bounds.getConstant(stride))
+    return false;
+  unitStrides.insert(stride);
+  return true;
+}
+
 std::optional<int64_t>
 FastPathTest::requireContiguousAxis(BlockAccessOpInterface access) {
   if (std::optional<int64_t> axis = getContiguousAxis(bounds, access))
     return axis;
-  Value root = getRoot(access.getMemref());
-  int64_t rank = cast<MemRefType>(root.getType()).getRank();
-  if (rank == 0)
-    return std::nullopt;
-  Quantity last = Quantity::getStride(root, rank - 1);
   for (auto [axis, size, stride] : llvm::enumerate(
-           getShape(access.getValue().getType()), getAxisStrides(access))) {
-    if (size > 1 && stride == last && !bounds.getConstant(last)) {
-      unitStrides.insert(last);
+           getShape(access.getValue().getType()), getAxisStrides(access)))
+    if (size > 1 && requireUnitStride(access.getMemref(), stride))
       return axis;
-    }
-  }
   return std::nullopt;
 }
 
@@ -191,23 +203,43 @@ bool FastPathTest::findAlignment(BlockAccessOpInterface access, unsigned runDim,
   return true;
 }
 
-void FastPathTest::requireWideAccess(BlockAccessOpInterface access,
-                                     int64_t axis) {
-  Type tile = access.getValue().getType();
+int64_t FastPathTest::getWantedWidth(Type tile, int64_t axis) {
   int64_t perThread =
       llvm::divideCeil(llvm::product_of(getShape(tile)), threads);
-  int64_t width = std::min<int64_t>(getWidthLimit(access, axis, target),
-                                    llvm::PowerOf2Ceil(perThread));
-  for (; width > 1; width /= 2) {
+  return std::min<int64_t>(getWidthLimit(tile, axis, target),
+                           llvm::PowerOf2Ceil(perThread));
+}
+
+void FastPathTest::requireAlignment(Value memref, int64_t width) {
+  Value root = getRoot(memref);
+  int64_t bytes = width * getElementBytes(root.getType());
+  if (bounds.getAlignment(root) < bytes)
+    alignments[root] = std::max(alignments.lookup(root), bytes);
+}
+
+void FastPathTest::requireWideAccess(BlockAccessOpInterface access,
+                                     int64_t axis) {
+  for (int64_t width = getWantedWidth(access.getValue().getType(), axis);
+       width > 1; width /= 2) {
     Multiples needed = multiples;
     if (!findAlignment(access, getMemRefDim(access, axis), width, needed))
       continue;
     multiples = std::move(needed);
-    Value root = getRoot(access.getMemref());
-    int64_t bytes = width * getElementBytes(tile);
-    if (bounds.getAlignment(root) < bytes)
-      alignments[root] = std::max(alignments.lookup(root), bytes);
-    return;
+    return requireAlignment(access.getMemref(), width);
+  }
+}
+
+/// The kernel tests the position of each run itself.
+void FastPathTest::requireWideAccess(IndexedAccessOpInterface access) {
+  Type tile = access.getValue().getType();
+  for (int64_t axis : llvm::seq(std::ssize(getShape(tile)))) {
+    std::optional<unsigned> dim = getCountingDim(bounds, access, axis);
+    if (!dim)
+      continue;
+    Quantity stride = Quantity::getStride(access.getMemref(), *dim);
+    if (bounds.getConstant(stride) == 1 ||
+        requireUnitStride(access.getMemref(), stride))
+      requireAlignment(access.getMemref(), getWantedWidth(tile, axis));
   }
 }
 
@@ -215,8 +247,11 @@ void FastPathTest::requireNoOverlap() {
   // An update in place may take the fast version if it needs no more barriers
   // than separate buffers do.
   auto suitsUpdateInPlace = [&](Value lhs, Value rhs) {
-    BlockAccessOpInterface model = accessesByRoot[lhs].front();
-    auto isAlike = [&](BlockAccessOpInterface access) {
+    auto model = dyn_cast<BlockAccessOpInterface>(accessesByRoot[lhs].front());
+    auto isAlike = [&](Operation *op) {
+      auto access = dyn_cast<BlockAccessOpInterface>(op);
+      if (!access || !model)
+        return false;
       Value memref = access.getMemref();
       return memref == getRoot(memref) && hasDistinctElements(bounds, memref) &&
              access.getValue().getType() == model.getValue().getType() &&
@@ -226,7 +261,7 @@ void FastPathTest::requireNoOverlap() {
            llvm::all_of(accessesByRoot[rhs], isAlike);
   };
   auto isWritten = [&](Value root) {
-    return llvm::any_of(accessesByRoot[root], llvm::IsaPred<StoreOp>);
+    return llvm::any_of(accessesByRoot[root], isWrite);
   };
   SmallVector<Value> roots(accessesByRoot.keys());
   for (auto [position, lhs] : llvm::enumerate(roots))

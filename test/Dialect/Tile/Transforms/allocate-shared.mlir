@@ -36,9 +36,27 @@ func.func @reuse_without_barriers(%m: memref<?xf32>, %n: index) {
   tile.launch (%i) in (%n) threads(128) {
     %t = tile.load %m[%i] : memref<?xf32> -> tensor<128xf32>
     %a = tile.reduce add %t axis 0 : tensor<128xf32> -> f32
+    %u = tile.load %m[%i] pad %a : memref<?xf32> -> tensor<128xf32>
+    %b = tile.reduce mul %u axis 0 : tensor<128xf32> -> f32
+    %v = tile.load %m[%i] pad %b : memref<?xf32> -> tensor<128xf32>
+    %c = tile.reduce maxnumf %v axis 0 : tensor<128xf32> -> f32
+    tile.store %c, %m[%i] : f32, memref<?xf32>
+  }
+  return
+}
+
+// CHECK-LABEL: func @independent_sums_share_a_barrier(
+// CHECK: tile.shared_alloc
+// CHECK-NEXT: tile.shared_store
+// CHECK: tile.shared_alloc
+// CHECK-NEXT: tile.shared_store
+// CHECK-COUNT-2: tile.shared_load
+func.func @independent_sums_share_a_barrier(%m: memref<?xf32>, %n: index) {
+  tile.launch (%i) in (%n) threads(128) {
+    %t = tile.load %m[%i] : memref<?xf32> -> tensor<128xf32>
+    %a = tile.reduce add %t axis 0 : tensor<128xf32> -> f32
     %b = tile.reduce mul %t axis 0 : tensor<128xf32> -> f32
-    %c = tile.reduce maxnumf %t axis 0 : tensor<128xf32> -> f32
-    %result = math.fma %a, %b, %c : f32
+    %result = arith.divf %a, %b : f32
     tile.store %result, %m[%i] : f32, memref<?xf32>
   }
   return

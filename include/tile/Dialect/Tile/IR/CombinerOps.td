@@ -86,8 +86,75 @@ def Tile_ScanByOp : Tile_CombinerOp<"scan_by"> {
   }];
 }
 
+class Tile_ScanStepOp<string mnemonic> : Tile_CombinerOp<mnemonic> {
+  let results = (outs Variadic<Tile_Tile>:$results);
+  let assemblyFormat = [{
+    $sources `axis` $axis attr-dict `:` type($sources) `->` type($results)
+    $combiner
+  }];
+}
+
+def Tile_PartialScanOp : Tile_ScanStepOp<"partial_scan"> {
+  let summary = "Scans an axis as far as each subgroup can alone";
+  let description = [{
+    A segment is the neighbours along `axis` that lie in one digit of a thread's
+    registers, and then one digit of lanes. The first half of the results are
+    the scans within each segment; the second half have each segment's total.
+
+    `tile-allocate-shared` builds scans and `tile.reduce_by` from this op.
+
+    Constraints, beside those of `tile.scan_by`:
+
+    - (C3) The sources have one layout. The scans have their types, and the
+      totals the shape and layout that are left without segments.
+
+    ```mlir
+    #all = #tile.layout<registers = [], lanes = [32:0*1], subgroups = [4:0*32]>
+    #totals = #tile.layout<registers = [], lanes = [32:0*0], subgroups = [4:0*1]>
+    func.func private @parts(%t: tensor<128xi32, #all>) {
+      %scans, %totals = tile.partial_scan %t axis 0
+          : tensor<128xi32, #all> -> tensor<128xi32, #all>, tensor<4xi32, #totals> {
+      ^bb0(%left: i32, %right: i32):
+        %sum = arith.addi %left, %right : i32
+        tile.yield %sum : i32
+      }
+      return
+    }
+    ```
+  }];
+}
+
+def Tile_FinishScanOp : Tile_ScanStepOp<"finish_scan"> {
+  let summary = "Joins the scans of segments";
+  let description = [{
+    The second half of the sources are the scans of a `tile.partial_scan`. The
+    first half hold, for each segment, the total of all before it, which is
+    combined into each of its elements. The first segment stays as it is.
+
+    Constraints, beside those of `tile.scan_by`:
+
+    - (C3) The results have one layout. The sources have the types of their
+      totals, and then their own.
+
+    ```mlir
+    #all = #tile.layout<registers = [], lanes = [32:0*1], subgroups = [4:0*32]>
+    #totals = #tile.layout<registers = [], lanes = [32:0*0], subgroups = [4:0*1]>
+    func.func private @join(%before: tensor<4xi32, #totals>, %scans: tensor<128xi32, #all>) {
+      %t = tile.finish_scan %before, %scans axis 0
+          : tensor<4xi32, #totals>, tensor<128xi32, #all> -> tensor<128xi32, #all> {
+      ^bb0(%left: i32, %right: i32):
+        %sum = arith.addi %left, %right : i32
+        tile.yield %sum : i32
+      }
+      return
+    }
+    ```
+  }];
+}
+
 def Tile_YieldOp : Tile_Op<"yield", [
-    Pure, Terminator, ParentOneOf<["ReduceByOp", "ScanByOp"]>]> {
+    Pure, Terminator,
+    ParentOneOf<["ReduceByOp", "ScanByOp", "PartialScanOp", "FinishScanOp"]>]> {
   let summary = "Ends a combiner";
   let description = [{
     Gives the combination of the combiner's arguments, one scalar per source.

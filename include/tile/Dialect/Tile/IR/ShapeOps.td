@@ -67,7 +67,8 @@ def Tile_BroadcastOp : Tile_Op<"broadcast", [Pure,
 def Tile_ConvertLayoutOp : Tile_Op<"convert_layout", [Pure]> {
   let summary = "Moves a tile's elements to other slots";
   let description = [{
-    The same tile under another layout. `tile-coalesce` inserts it, and
+    The same tile under another layout. `tile-coalesce` inserts it. It moves
+    elements between registers or by shuffles if that is cheapest; otherwise
     `tile-allocate-shared` stages it through shared memory.
 
     Constraints:

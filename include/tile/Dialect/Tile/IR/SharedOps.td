@@ -25,7 +25,8 @@ def Tile_SharedAllocOp : Tile_Op<"shared_alloc"> {
     - (C2) `offset` is not negative, and is a multiple of the element's size.
     - (C3) `swizzle` has a mask below 2^16 and a shift below 16, and the shifted
       mask shares no bit with the mask.
-    - (C4) Only `tile.shared_load` and `tile.shared_store` use the buffer.
+    - (C4) Only `tile.shared_load`, `tile.shared_remap` and `tile.shared_store`
+      use the buffer.
 
     ```mlir
     %s = tile.shared_alloc {offset = 0, swizzle = array<i64: 31, 5>} : memref<32x32xf32>

@@ -17,6 +17,7 @@ include "tile/Dialect/Tile/IR/ParamOps.td"
 include "tile/Dialect/Tile/IR/PrintOps.td"
 include "tile/Dialect/Tile/IR/RearrangeOps.td"
 include "tile/Dialect/Tile/IR/ReduceOps.td"
+include "tile/Dialect/Tile/IR/RemapOps.td"
 include "tile/Dialect/Tile/IR/ShapeOps.td"
 include "tile/Dialect/Tile/IR/SharedOps.td"
 

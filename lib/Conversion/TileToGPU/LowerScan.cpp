@@ -1,0 +1,249 @@
+//===- LowerScan.cpp - Scans within a subgroup ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Conversion/TileToGPU/Distributor.h"
+
+#include "Dialect/Tile/IR/TileLayout.h"
+
+#include "mlir/IR/IRMapping.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+using Values = SmallVector<Value>;
+
+Values Distributor::combine(Region &combiner, ValueRange left,
+                            ValueRange right) {
+  IRMapping mapping;
+  mapping.map(combiner.getArguments().take_front(left.size()), left);
+  mapping.map(combiner.getArguments().take_back(right.size()), right);
+  visitUsedValuesDefinedAbove(combiner, [&](OpOperand *use) {
+    mapping.map(use->get(), getScalar(use->get()));
+  });
+  for (Operation &op : combiner.front().without_terminator())
+    builder.clone(op, mapping)->walk([&](Operation *copy) {
+      allowFusion(copy);
+    });
+  return llvm::map_to_vector(
+      combiner.front().getTerminator()->getOperands(),
+      [&](Value value) { return mapping.lookup(value); });
+}
+
+static Values selectEach(const IndexBuilder &build, Value condition,
+                         ValueRange yes, ValueRange no) {
+  Values selected;
+  for (auto [left, right] : llvm::zip_equal(yes, no))
+    selected.push_back(build.select(condition, left, right));
+  return selected;
+}
+
+/// Builds a loop from `first` to `end`, and returns what it carries.
+static Values repeat(const IndexBuilder &build, int64_t first, int64_t end,
+                     ValueRange carried,
+                     function_ref<Values(Value, ValueRange)> body) {
+  if (first >= end)
+    return carried;
+  Value lower = build.get(first);
+  if (first + 1 == end)
+    return body(lower, carried);
+  Value upper = build.get(end), one = build.get(1);
+  return scf::ForOp::create(
+             build.builder, build.loc, lower, upper, one, carried,
+             [&](OpBuilder &builder, Location loc, Value counter,
+                 ValueRange values) {
+               scf::YieldOp::create(builder, loc, body(counter, values));
+             })
+      .getResults();
+}
+
+/// The scan of one segment, which starts at register `first` of some lanes.
+class Distributor::SegmentScan {
+public:
+  SegmentScan(Distributor &distributor, PartialScanOp op);
+
+  /// Scans the `number`th segment of each thread.
+  void run(Value number);
+
+  Segment segment;
+
+private:
+  Values read(ValueRange tiles, Value reg);
+  void write(ValueRange tiles, Value reg, ValueRange values);
+  Values shuffle(ValueRange values, gpu::ShuffleMode mode, Value operand);
+  Values combine(ValueRange left, ValueRange right) {
+    return distributor.combine(op.getCombiner(), left, right);
+  }
+  Value getLastVisibleLane(Value first, Value position);
+
+  Distributor &distributor;
+  IndexBuilder build;
+  PartialScanOp op;
+  Layout layout;
+  int64_t extent;
+  /// The last two are empty if nothing uses them.
+  DenseMap<Value, Value> arrays;
+  Values locals, totals;
+};
+
+Distributor::SegmentScan::SegmentScan(Distributor &distributor,
+                                      PartialScanOp op)
+    : distributor(distributor), build(distributor.index()), op(op) {
+  Type type = op.getSources().front().getType();
+  layout = *getLayout(type);
+  extent = getShape(type)[op.getAxis()];
+  segment = layout.getSegment(op.getAxis());
+  for (Value source : op.getSources())
+    arrays[source] = distributor.getArray(source);
+  auto allocate = [&](ResultRange tiles) {
+    if (tiles.use_empty())
+      return Values();
+    distributor.shareArrays(tiles);
+    for (Value tile : tiles)
+      arrays[tile] = distributor.arrays.at(tile);
+    return Values(tiles);
+  };
+  locals = allocate(op.getResults().take_front(op.getSources().size()));
+  totals = allocate(op.getResults().take_back(op.getSources().size()));
+}
+
+Values Distributor::SegmentScan::read(ValueRange tiles, Value reg) {
+  return llvm::map_to_vector(tiles, [&](Value tile) {
+    return distributor.readArray(arrays.at(tile), reg,
+                                 getElementTypeOrSelf(tile), 1);
+  });
+}
+
+void Distributor::SegmentScan::write(ValueRange tiles, Value reg,
+                                     ValueRange values) {
+  for (auto [tile, value] : llvm::zip_first(tiles, values))
+    distributor.writeArray(arrays.at(tile), reg, value);
+}
+
+Values Distributor::SegmentScan::shuffle(ValueRange values,
+                                         gpu::ShuffleMode mode, Value operand) {
+  return llvm::map_to_vector(values, [&](Value value) {
+    return distributor.shuffle(value, mode, operand);
+  });
+}
+
+/// The lane of the segment that holds its last element, given this thread's
+/// `position` among its lanes.
+Value Distributor::SegmentScan::getLastVisibleLane(Value first,
+                                                   Value position) {
+  Value last = build.get(segment.lanes.count - 1);
+  if (extent % segment.getLength() != 0) {
+    Value start =
+        build.sub(distributor.getSlotCoordinate(layout, op.getAxis(), first),
+                  build.mul(position, segment.registers.count));
+    Value rest = build.max(build.sub(extent - 1, start), 0);
+    last = build.min(last, build.divU(rest, segment.registers.count));
+  }
+  Value lane = build.remU(distributor.kernel.getThreadId(),
+                          distributor.target.subgroupSize);
+  return build.add(lane,
+                   build.mul(build.sub(last, position), segment.lanes.step));
+}
+
+void Distributor::SegmentScan::run(Value number) {
+  auto [count, step] = segment.registers;
+  Value first = build.remU(number, step);
+  first = build.add(first, build.mul(build.divU(number, step), step * count));
+  auto getRegister = [&](IndexBuilder::Operand element) {
+    return build.add(first, build.mul(element, step));
+  };
+
+  // Hidden slots come last, so they could only ever spoil a total.
+  Values running = read(op.getSources(), first);
+  write(locals, first, running);
+  running =
+      repeat(build, 1, count, running, [&](Value element, ValueRange left) {
+        Value reg = getRegister(element);
+        Values next = combine(left, read(op.getSources(), reg));
+        if (!totals.empty() && extent % count != 0) {
+          Value at = distributor.getSlotCoordinate(layout, op.getAxis(), reg);
+          next = selectEach(build, build.lt(at, extent), next, left);
+        }
+        write(locals, reg, next);
+        return next;
+      });
+  if (segment.lanes.count == 1)
+    return write(totals, number, running);
+
+  Value position = build.remU(
+      build.divU(distributor.kernel.getThreadId(), segment.lanes.step),
+      segment.lanes.count);
+  auto getEarlier = [&](int64_t distance) {
+    return shuffle(running, gpu::ShuffleMode::UP,
+                   build.get(distance * segment.lanes.step));
+  };
+  auto prepend = [&](int64_t distance, ValueRange left, ValueRange right) {
+    Values both = combine(left, right);
+    return selectEach(build, build.le(distance, position), both, right);
+  };
+  for (int64_t distance = 1; distance < segment.lanes.count; distance *= 2)
+    running = prepend(distance, getEarlier(distance), running);
+
+  if (!totals.empty())
+    write(totals, number,
+          shuffle(running, gpu::ShuffleMode::IDX,
+                  getLastVisibleLane(first, position)));
+  if (locals.empty())
+    return;
+  write(locals, getRegister(count - 1), running);
+  if (count == 1)
+    return;
+  Values before = getEarlier(1);
+  repeat(build, 0, count - 1, {}, [&](Value element, ValueRange) {
+    Value reg = getRegister(element);
+    write(locals, reg, prepend(1, before, read(locals, reg)));
+    return Values();
+  });
+}
+
+void Distributor::lower(PartialScanOp op) {
+  SegmentScan scan(*this, op);
+  leaveLoop();
+  int64_t registers =
+      getLayout(op.getSources().front().getType())->getNumRegisters();
+  repeat(index(), 0, registers / scan.segment.registers.count, {},
+         [&](Value number, ValueRange) {
+           scan.run(number);
+           return Values();
+         });
+}
+
+void Distributor::lower(FinishScanOp op) {
+  ValueRange prefixes = op.getSources().take_front(op.getNumResults()),
+             locals = op.getSources().take_back(op.getNumResults());
+  Values prefixArrays =
+      llvm::map_to_vector(prefixes, [&](Value tile) { return getArray(tile); });
+  leaveLoop();
+  enterLoop(op.getResult(0));
+  IndexBuilder build = index();
+  Segment segment = loop->layout.getSegment(op.getAxis());
+  auto [count, step] = segment.registers;
+
+  SmallVector<Values> results(op.getNumResults());
+  for (int64_t element : llvm::seq(loop->size)) {
+    Value reg = build.add(getFirstRegister(), element);
+    Value number = build.remU(reg, step);
+    number = build.add(number, build.mul(build.divU(reg, step * count), step));
+    Values left, right;
+    for (auto [array, local] : llvm::zip_equal(prefixArrays, locals)) {
+      left.push_back(readArray(array, number, getElementTypeOrSelf(local), 1));
+      right.push_back(slice(getChunk(local), element, 1));
+    }
+    Value hasPrefix =
+        build.le(segment.getLength(), getCoordinate(op.getAxis(), element));
+    Values both = combine(op.getCombiner(), left, right);
+    for (auto [elements, value] :
+         llvm::zip_equal(results, selectEach(build, hasPrefix, both, right)))
+      elements.push_back(value);
+  }
+  for (auto [tile, elements] : llvm::zip_equal(op.getResults(), results))
+    setChunk(tile, concatenate(elements));
+}

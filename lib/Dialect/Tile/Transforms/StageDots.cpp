@@ -1,0 +1,124 @@
+//===- StageDots.cpp - Matrix products by multiply-add --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/Tile/IR/TileLayout.h"
+#include "Dialect/Tile/Transforms/IndexBuilder.h"
+#include "Dialect/Tile/Transforms/Staging.h"
+#include "Dialect/Tile/Transforms/Utils.h"
+
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+using namespace mlir::tile;
+
+namespace {
+/// An operand of a dot, in shared memory. Each step of the sum reads one line
+/// of it: a column of the left matrix, or a row of the right.
+class Factor {
+public:
+  /// `summedAxis` is also the axis of the result along which a line repeats.
+  Factor(OpBuilder &builder, DotOp op, Value tile, int64_t summedAxis,
+         bool isUnsigned, const TargetInfo &target);
+
+  /// Line `step`, repeated to fill `type`.
+  Value read(OpBuilder &builder, Value step, RankedTensorType type) const;
+
+private:
+  Value buffer;
+  RankedTensorType lineType;
+  SmallVector<int64_t> keptAxes;
+  AffineMap map;
+  bool isUnsigned;
+};
+} // namespace
+
+Factor::Factor(OpBuilder &builder, DotOp op, Value tile, int64_t summedAxis,
+               bool isUnsigned, const TargetInfo &target)
+    : isUnsigned(isUnsigned) {
+  SmallVector<int64_t> lineShape, lineDims;
+  SmallVector<AffineExpr> coordinates;
+  for (auto [axis, extent] : llvm::enumerate(getShape(tile.getType()))) {
+    bool isSummed = static_cast<int64_t>(axis) == summedAxis;
+    lineDims.push_back(isSummed || extent == 1 ? Layout::kDropped
+                                               : std::ssize(keptAxes));
+    coordinates.push_back(isSummed ? builder.getAffineSymbolExpr(0)
+                                   : builder.getAffineDimExpr(keptAxes.size()));
+    if (isSummed)
+      continue;
+    keptAxes.push_back(axis);
+    lineShape.push_back(extent);
+  }
+  map = AffineMap::get(keptAxes.size(), 1, coordinates, op.getContext());
+  Layout line = getLayout(op.getType())->mapDims(lineDims);
+  lineType = withLayout(
+      RankedTensorType::get(lineShape, getElementTypeOrSelf(tile)), line);
+
+  Layout reader = line.mapDims(keptAxes);
+  reader.registers.push_back(
+      {getShape(tile.getType())[summedAxis], summedAxis, 1});
+  buffer = stageTile(builder, op.getLoc(), tile, reader.canonicalize(), target);
+}
+
+static Value convert(OpBuilder &builder, Location loc, Value tile, Type element,
+                     bool isUnsigned = false) {
+  Type from = getElementTypeOrSelf(tile);
+  Type type = withElementType(tile.getType(), element);
+  if (from == element)
+    return tile;
+  if (!from.isIndex() && !element.isIndex())
+    return convertScalarToDtype(builder, loc, tile, element, isUnsigned);
+  if (isUnsigned)
+    return arith::IndexCastUIOp::create(builder, loc, type, tile);
+  return arith::IndexCastOp::create(builder, loc, type, tile);
+}
+
+Value Factor::read(OpBuilder &builder, Value step,
+                   RankedTensorType type) const {
+  Location loc = buffer.getLoc();
+  Value line = SharedRemapOp::create(builder, loc, lineType, buffer, step, map);
+  line = convert(builder, loc, line, type.getElementType(), isUnsigned);
+  return BroadcastOp::create(builder, loc, type, line, keptAxes);
+}
+
+static Type getSumType(DotOp op) {
+  Type result = op.getType().getElementType();
+  if (!isa<FloatType>(result))
+    return result;
+  Builder builder(op);
+  return llvm::any_of(op->getOperandTypes(),
+                      [](Type type) { return getElementBytes(type) == 8; })
+             ? builder.getF64Type()
+             : builder.getF32Type();
+}
+
+void tile::stageDot(DotOp op, const TargetInfo &target) {
+  OpBuilder builder(op);
+  Location loc = op.getLoc();
+  IndexBuilder build(builder, loc);
+  int64_t rank = op.getType().getRank();
+  Factor lhs(builder, op, op.getLhs(), rank - 1, op.getLhsUnsigned(), target);
+  Factor rhs(builder, op, op.getRhs(), rank - 2, op.getRhsUnsigned(), target);
+
+  Value start = convert(builder, loc, op.getAcc(), getSumType(op));
+  auto type = cast<RankedTensorType>(start.getType());
+  auto addProduct = [&](OpBuilder &, Location, Value step, ValueRange sums) {
+    Value column = lhs.read(builder, step, type);
+    Value row = rhs.read(builder, step, type);
+    Value sum = isa<FloatType>(type.getElementType())
+                    ? build.apply<arith::AddFOp>(
+                          sums.front(), build.apply<arith::MulFOp>(column, row))
+                    : build.add(sums.front(), build.mul(column, row));
+    scf::YieldOp::create(builder, loc, sum);
+  };
+  Value first = build.get(0), one = build.get(1),
+        end = build.get(op.getLhs().getType().getShape().back());
+  auto loop =
+      scf::ForOp::create(builder, loc, first, end, one, start, addProduct);
+  op.replaceAllUsesWith(
+      convert(builder, loc, loop.getResult(0), op.getType().getElementType()));
+  op.erase();
+}

@@ -1,0 +1,40 @@
+//===- Staging.h - Ops that cross subgroups -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_DIALECT_TILE_TRANSFORMS_STAGING_H
+#define TILE_LIB_DIALECT_TILE_TRANSFORMS_STAGING_H
+
+#include "Analysis/Layout.h"
+#include "Target/TargetInfo.h"
+
+#include "tile/Dialect/Tile/IR/Tile.h"
+
+// Each of these rewrites an op, whose tiles have layouts, into ops that either
+// stay within a subgroup or move data through shared memory.
+
+namespace mlir::tile {
+
+/// Stores `tile` in a new shared buffer, which suits reading it under `reader`.
+Value stageTile(OpBuilder &builder, Location loc, Value tile,
+                const Layout &reader, const TargetInfo &target);
+
+/// The layout under which each subgroup finishes a reduction or scan of a tile
+/// under `layout`, of which `parts` partial results are left along `axis`.
+Layout gatherParts(const Layout &layout, int64_t axis, int64_t parts,
+                   const TargetInfo &target);
+
+/// These leave conversions of layouts, and remaps, to be staged in turn.
+void stageScan(ScanByOp op, const TargetInfo &target);
+void stageReduction(ReduceByOp op, const TargetInfo &target);
+
+void stageDot(DotOp op, const TargetInfo &target);
+
+/// Stages every op of `launch` that needs it.
+void stageLaunch(LaunchOp launch, const TargetInfo &target);
+
+} // namespace mlir::tile
+
+#endif // TILE_LIB_DIALECT_TILE_TRANSFORMS_STAGING_H
