@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 add_subdirectory(Launcher)
 add_subdirectory(MockDriver)
+add_subdirectory(MockPoplar)
 add_subdirectory(unit)
 
 set(TILE_TEST_PYTHON ${PROJECT_SOURCE_DIR}/.venv/bin/python CACHE FILEPATH
