@@ -1,9 +1,10 @@
 add_tile_library(TileRunner
   Arguments.cpp
   DeviceEngine.cpp
+  IPUEngine.cpp
   ReferenceEngine.cpp
   Runner.cpp
   Strides.cpp
   VulkanEngine.cpp
-  LINK TileCompiler TileHostTarget TileInitAll TileReference TileSIMTEmulator
+  LINK TileIPUSimulator TileCompiler TileHostTarget TileInitAll TileReference TileSIMTEmulator
     TileSupport TileTargetInfo TileTransforms)

@@ -43,6 +43,11 @@ FailureOr<llvm::json::Value> runOnVulkan(func::FuncOp entry,
                                          ArrayRef<Argument> arguments,
                                          const RunOptions &options);
 
+/// Uses the simulator.
+FailureOr<llvm::json::Value> runOnIPU(func::FuncOp entry,
+                                      ArrayRef<Argument> arguments,
+                                      const RunOptions &options);
+
 } // namespace mlir::tile
 
 #endif // TILE_LIB_RUNNER_ENGINES_H

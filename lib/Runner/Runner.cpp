@@ -34,6 +34,23 @@ static LogicalResult checkTarget(StringRef name, Location loc) {
                         << "; expected one of " << llvm::join(known, ", ");
 }
 
+static bool isIPU(StringRef name) {
+  const TargetInfo *target = lookupTarget(name);
+  return target && target->architecture == Architecture::IPU;
+}
+
+static LogicalResult checkTiles(const RunOptions &options, Location loc) {
+  if (!options.ipuTiles)
+    return success();
+  if (!isIPU(options.target))
+    return emitError(loc) << "--ipu-tiles is only for an IPU, not for '"
+                          << options.target << "'";
+  if (*options.ipuTiles < 1 || *options.ipuTiles > ipu::kTiles)
+    return emitError(loc) << "--ipu-tiles must be between 1 and " << ipu::kTiles
+                          << ", got " << *options.ipuTiles;
+  return success();
+}
+
 namespace {
 struct ArrayOutput {
   std::string path;
@@ -104,6 +121,8 @@ static FailureOr<llvm::json::Value> runOnTarget(func::FuncOp entry,
     return runOnReference(entry, arguments);
   if (lookupTarget(options.target)->architecture == Architecture::SPIRV)
     return runOnVulkan(entry, arguments, options);
+  if (isIPU(options.target))
+    return runOnIPU(entry, arguments, options);
   return runOnDevice(entry, arguments, options);
 }
 
@@ -113,7 +132,8 @@ LogicalResult tile::runProgram(const RunOptions &options) {
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   SourceLoader loader(context);
   Location nowhere = UnknownLoc::get(&context);
-  if (failed(checkTarget(options.target, nowhere)))
+  if (failed(checkTarget(options.target, nowhere)) ||
+      failed(checkTiles(options, nowhere)))
     return failure();
 
   OwningOpRef<ModuleOp> module = loader.load(options.file);

@@ -9,6 +9,7 @@
 
 #include "mlir/Support/LLVM.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct RunOptions {
   std::string pipelineOptions;
   std::string tuningFile;
   bool emulate = false;
+  std::optional<unsigned> ipuTiles;
   std::string statisticsFile;
   std::string outputDirectory;
   std::vector<std::string> arguments;

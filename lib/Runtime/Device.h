@@ -7,6 +7,8 @@
 #ifndef TILE_LIB_RUNTIME_DEVICE_H
 #define TILE_LIB_RUNTIME_DEVICE_H
 
+#include "Runtime/PrintLog.h"
+
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -77,6 +79,9 @@ public:
 
   /// Says what runs the code, in words fit for a report.
   virtual std::string getDescription() const = 0;
+
+  /// The words that the code for this device expects the log of prints to hold.
+  virtual int64_t getPrintLogCapacity() const { return kPrintLogCapacity; }
 
   /// `image` is PTX or a cubin for CUDA, a code object for HIP, SPIR-V for
   /// Vulkan, and LLVM IR (text or bitcode) for the emulator.

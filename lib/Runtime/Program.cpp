@@ -30,8 +30,9 @@ Status Program::load(Device &device, std::string_view image,
     TILE_RETURN_IF_FAILED(loaded->clearWord(loaded->statusRecord, stream));
   }
   if (!loaded->printFormats.empty()) {
-    TILE_RETURN_IF_FAILED(device.allocate(
-        (kPrintLogCapacity + 1) * sizeof(uint32_t), stream, loaded->printLog));
+    TILE_RETURN_IF_FAILED(
+        device.allocate((device.getPrintLogCapacity() + 1) * sizeof(uint32_t),
+                        stream, loaded->printLog));
     TILE_RETURN_IF_FAILED(loaded->clearWord(loaded->printLog, stream));
   }
   program = std::move(loaded);
@@ -56,14 +57,15 @@ Status Program::flushPrintLog(Stream stream) const {
       device.copyToHost(&count, printLog, sizeof(count), stream));
   if (!count)
     return {};
-  std::vector<uint32_t> words(std::min<uint32_t>(count, kPrintLogCapacity));
+  std::vector<uint32_t> words(
+      std::min<uint32_t>(count, device.getPrintLogCapacity()));
   TILE_RETURN_IF_FAILED(
       device.copyToHost(words.data(), printLog + sizeof(count),
                         words.size() * sizeof(uint32_t), stream));
   std::string text = formatPrintLog(printFormats, words);
   std::fwrite(text.data(), 1, text.size(), stdout);
   std::fflush(stdout);
-  if (count > kPrintLogCapacity)
+  if (count > device.getPrintLogCapacity())
     std::fputs(
         "warning: the log of tile.print is full; later lines were dropped\n",
         stderr);

@@ -118,6 +118,7 @@ class Program:
         stats=False,
         options="",
         params=None,
+        flags=(),
     ):
         """Runs on one target. `stats` emulates; `options` are the pipeline's; `params` tune."""
         entry = entry or self.entry
@@ -132,7 +133,7 @@ class Program:
             if params:
                 (directory / "tuning.json").write_text(json.dumps({"version": 1, "params": params}))
                 command += ["--tuning=tuning.json"]
-            command += ["--", *_save(arguments, directory)]
+            command += [*flags, "--", *_save(arguments, directory)]
             environment = os.environ | describe(target).variants[variant]
             done = subprocess.run(
                 command, cwd=directory, env=environment, capture_output=True, text=True

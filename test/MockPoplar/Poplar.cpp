@@ -55,9 +55,9 @@ bool mock::Vertex::run() const {
   uint32_t data = llvm::alignTo(state + 4 * fields.size(), 16);
   for (auto [index, name] : llvm::enumerate(fields)) {
     require(name == tensorField || values.contains(name), name + " is not set");
-    llvm::support::endian::write32le(
-        memory.getData(state + 4 * index),
-        name == tensorField ? data : values.at(name));
+    llvm::support::endian::write32le(memory.getData(state + 4 * index),
+                                     name == tensorField ? data
+                                                         : values.at(name));
   }
   for (auto [index, element] : llvm::enumerate(tensor.elements)) {
     require(element->tile == tile, "a vertex's tensor is on another tile");
@@ -100,8 +100,7 @@ bool Graph::addCodelets(const std::string &path, CodeletFileType type) {
 
 Tensor Graph::addVariable(const Type &, const std::vector<size_t> &shape) {
   Tensor tensor;
-  for (mock::Element &element :
-       variables.emplace_back(llvm::product_of(shape)))
+  for (mock::Element &element : variables.emplace_back(llvm::product_of(shape)))
     tensor.elements.push_back(&element);
   return tensor;
 }
@@ -158,7 +157,8 @@ void Graph::setInitialValue(FieldRef field, unsigned value) {
 }
 
 program::Copy::Copy(Tensor source, Tensor target) {
-  require(source.numElements() == target.numElements(), "a copy's sizes differ");
+  require(source.numElements() == target.numElements(),
+          "a copy's sizes differ");
   llvm::DenseSet<mock::Element *> written;
   for (auto [from, to] : llvm::zip(source.elements, target.elements)) {
     require(from->tile >= 0 && to->tile >= 0, "a tensor is on no tile");

@@ -28,6 +28,8 @@ int main(int argc, char **argv) {
                              cl::desc("The public function to run"));
   cl::opt<bool> emulate("emulate", cat,
                         cl::desc("Emulate even if the hardware is there"));
+  cl::opt<unsigned> ipuTiles("ipu-tiles", cat, cl::value_desc("N"),
+                             cl::desc("Use only this many tiles of an IPU"));
   cl::opt<std::string> stats("stats", cat, cl::value_desc("FILE"),
                              cl::desc("Emulate, and write the counts as JSON"));
   cl::opt<std::string> outputDir(
@@ -52,6 +54,9 @@ int main(int argc, char **argv) {
   for (char *argument : llvm::make_range(std::min(dashes + 1, end), end))
     arguments.push_back(argument);
 
+  std::optional<unsigned> tiles;
+  if (ipuTiles.getNumOccurrences())
+    tiles = ipuTiles;
   return llvm::failed(
       mlir::tile::runProgram({.file = file,
                               .target = target,
@@ -59,6 +64,7 @@ int main(int argc, char **argv) {
                               .pipelineOptions = pipelineOptions,
                               .tuningFile = tuning,
                               .emulate = emulate,
+                              .ipuTiles = tiles,
                               .statisticsFile = stats,
                               .outputDirectory = outputDir,
                               .arguments = arguments}));

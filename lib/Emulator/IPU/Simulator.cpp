@@ -36,6 +36,7 @@ public:
   std::string getDescription() const override {
     return formatv("a simulated IPU with {0} tiles", tiles);
   }
+  int64_t getPrintLogCapacity() const override { return kPrintLogWords; }
   Status load(std::string_view text, const std::vector<runtime::KernelInfo> &,
               std::unique_ptr<runtime::LoadedModule> &module) override;
   Status allocate(uint64_t bytes, Stream, DeviceAddress &address) override;

@@ -85,13 +85,13 @@ public:
 
   void launch(const MappedKernel &kernel, std::array<uint32_t, 3> grid,
               std::vector<uint64_t> parameters) {
-    Planner planner(
-        kernel, std::move(parameters), grid, tiles,
-        getArenaLimit(kernel.vertex, arrayBytes, tiles, kCodeBytes),
-        [&](uint64_t address) {
-          uint64_t begin = getStart(address);
-          return Span{begin, begin + getTensor(begin).numElements()};
-        });
+    Planner planner(kernel, std::move(parameters), grid, tiles,
+                    getArenaLimit(kernel.vertex, arrayBytes, tiles, kCodeBytes),
+                    [&](uint64_t address) {
+                      uint64_t begin = getStart(address);
+                      return Span{begin,
+                                  begin + getTensor(begin).numElements()};
+                    });
     for (std::vector<Placement> round; !(round = planner.planRound()).empty();)
       addRound(kernel, round);
     if (!planner.getError().empty())

@@ -14,6 +14,10 @@
 
 namespace mlir::tile::ipu {
 
+/// The capacity of the log of `tile.print`, all of which a program that prints
+/// has on its tile.
+constexpr int64_t kPrintLogWords = int64_t{1} << 15;
+
 struct MappedKernel {
   VertexInfo vertex;
   Footprint footprint;

@@ -1,5 +1,5 @@
-// What host code uses of Poplar's header of this name. Tensors have one axis and
-// elements of one byte. Data members are the mock's own, and misuse aborts.
+// What host code uses of Poplar's header of this name. Tensors have one axis
+// and elements of one byte. Data members are the mock's own, and misuse aborts.
 
 #pragma once
 

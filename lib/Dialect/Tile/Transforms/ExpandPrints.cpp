@@ -9,14 +9,12 @@
 #include "Dialect/Tile/Transforms/IndexBuilder.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 #include "Dialect/Tile/Transforms/Utils.h"
-#include "Runtime/PrintLog.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
 using namespace mlir;
 using namespace mlir::tile;
-using runtime::kPrintLogCapacity;
 
 namespace {
 
@@ -56,6 +54,7 @@ private:
 static bool takesTwoWords(Type type) { return getElementBytes(type) == 8; }
 
 void LineWriter::reserve(int64_t words) {
+  int64_t capacity = cast<MemRefType>(log.getType()).getNumElements() - 1;
   auto updateCount = [&](AtomicKind kind, int64_t operand, Value mask) {
     Value value = getWord(operand);
     return AtomicOp::create(build.builder, build.loc, value.getType(), kind,
@@ -64,9 +63,9 @@ void LineWriter::reserve(int64_t words) {
   };
   Value used = build.toIndex(updateCount(AtomicKind::Add, words, nullptr));
   position = build.add(used, 1);
-  fits = build.isUpTo(used, kPrintLogCapacity - words);
+  fits = build.isUpTo(used, capacity - words);
   // Lines that are dropped must not make the count wrap round.
-  updateCount(AtomicKind::MinUI, kPrintLogCapacity + 1, build.negate(fits));
+  updateCount(AtomicKind::MinUI, capacity + 1, build.negate(fits));
 }
 
 void LineWriter::appendWords(Value words) {
@@ -163,10 +162,10 @@ static void moveToDevice(PrintOp op, const Twine &kernel) {
 }
 
 /// Returns the log, at the start of `entry`.
-static Value getLog(func::FuncOp entry) {
+static Value getLog(func::FuncOp entry, int64_t capacity) {
   auto module = entry->getParentOfType<ModuleOp>();
   OpBuilder builder = OpBuilder::atBlockEnd(module.getBody());
-  auto type = MemRefType::get({kPrintLogCapacity + 1}, builder.getI32Type());
+  auto type = MemRefType::get({capacity + 1}, builder.getI32Type());
   if (!module->hasAttr(kPrintsAttrName))
     memref::GlobalOp::create(builder, module.getLoc(), kPrintLogName,
                              builder.getStringAttr("private"), type,
@@ -177,22 +176,22 @@ static Value getLog(func::FuncOp entry) {
                                      kPrintLogName);
 }
 
-LogicalResult tile::expandPrints(func::FuncOp entry) {
+LogicalResult tile::expandPrints(func::FuncOp entry, int64_t capacity) {
   SmallVector<PrintOp> prints;
   entry.walk([&](PrintOp op) { prints.push_back(op); });
   if (prints.empty())
     return success();
 
-  Value log = getLog(entry);
+  Value log = getLog(entry, capacity);
   Operation *module = entry->getParentOp();
   SmallVector<Attribute> formats;
   if (auto earlier = module->getAttrOfType<ArrayAttr>(kPrintsAttrName))
     llvm::append_range(formats, earlier);
   for (PrintOp op : prints) {
     int64_t words = countWords(op);
-    if (words > kPrintLogCapacity)
+    if (words > capacity)
       return op.emitOpError("needs ")
-             << words << " words of the log, which holds " << kPrintLogCapacity
+             << words << " words of the log, which holds " << capacity
              << "; print a slice";
     if (!op->getParentOfType<LaunchOp>())
       moveToDevice(op, entry.getName() + "__print" + Twine(formats.size()));

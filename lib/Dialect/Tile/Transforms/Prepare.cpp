@@ -117,7 +117,7 @@ static void eraseUnusedFunctions(ModuleOp module) {
       op.erase();
 }
 
-LogicalResult tile::prepareEntries(ModuleOp module) {
+LogicalResult tile::prepareEntries(ModuleOp module, int64_t printLogCapacity) {
   SmallVector<func::FuncOp> entries = getEntries(module);
   llvm::erase_if(entries, [](func::FuncOp entry) {
     return entry->hasAttr(kEntryAttrName);
@@ -144,7 +144,7 @@ LogicalResult tile::prepareEntries(ModuleOp module) {
     guardArithmetic(entry);
     resolveViews(entry);
     hoistParams(entry);
-    if (failed(expandPrints(entry)))
+    if (failed(expandPrints(entry, printLogCapacity)))
       return failure();
     simplify(entry);
     decomposeOps(entry);

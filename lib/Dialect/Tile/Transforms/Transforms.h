@@ -9,6 +9,7 @@
 
 #include "Analysis/Bounds.h"
 #include "Dialect/Tile/IR/OccupancyGoal.h"
+#include "Runtime/PrintLog.h"
 #include "Target/TargetInfo.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
@@ -23,7 +24,9 @@ namespace mlir::tile {
 //===----------------------------------------------------------------------===//
 
 /// Does the work of `tile-insert-checks` on each entry that has not had it.
-LogicalResult prepareEntries(ModuleOp module);
+LogicalResult
+prepareEntries(ModuleOp module,
+               int64_t printLogCapacity = runtime::kPrintLogCapacity);
 
 LogicalResult inlineCalls(func::FuncOp entry, SymbolTable &symbols);
 
@@ -33,8 +36,9 @@ LogicalResult checkLegality(func::FuncOp entry);
 void resolveViews(func::FuncOp entry);
 void guardArithmetic(func::FuncOp entry);
 
-/// Replaces each `tile.print` by atomics and stores on the log.
-LogicalResult expandPrints(func::FuncOp entry);
+/// Replaces each `tile.print` by atomics and stores on a log of `capacity`
+/// words.
+LogicalResult expandPrints(func::FuncOp entry, int64_t capacity);
 
 /// Does the work of `tile-reuse-buffers`, and leaves dead code. Returns whether
 /// `entry` has any allocation.

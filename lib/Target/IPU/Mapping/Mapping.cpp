@@ -102,7 +102,7 @@ namespace {
 struct FindFootprints : tile::impl::FindFootprintsPassBase<FindFootprints> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    if (failed(prepareEntries(module)))
+    if (failed(prepareEntries(module, kPrintLogWords)))
       return signalPassFailure();
     SymbolTable symbols(module);
     for (LaunchOp launch : getLaunches(module)) {

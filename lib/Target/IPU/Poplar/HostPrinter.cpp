@@ -153,7 +153,8 @@ LogicalResult HostPrinter::print(scf::ForOp op) {
 }
 
 LogicalResult HostPrinter::print(scf::WhileOp op) {
-  for (auto [carried, start] : llvm::zip(op.getBeforeArguments(), op.getInits()))
+  for (auto [carried, start] :
+       llvm::zip(op.getBeforeArguments(), op.getInits()))
     define(carried, get(start));
   for (auto [result, passed] :
        llvm::zip(op.getResults(), op.getAfterArguments())) {
@@ -175,9 +176,7 @@ LogicalResult HostPrinter::print(scf::WhileOp op) {
 
 LogicalResult HostPrinter::print(memref::GetGlobalOp op) {
   if (op.getName() != kStatusRecordName)
-    return emitError(op->getUsers().empty() ? op.getLoc()
-                                            : op->getParentOp()->getLoc(),
-                     "a Poplar graph cannot hold tile.print");
+    return emitError(op.getLoc(), "a Poplar graph cannot hold tile.print");
   os << "builder.setAssertions("
      << braces(llvm::map_to_vector(assertions, quote)) << ");\n";
   define(op, "makeRowMajor(0, {1})");
@@ -189,8 +188,8 @@ void HostPrinter::emit(ParamOp op) {
 }
 
 void HostPrinter::emit(memref::DimOp op) {
-  define(op, formatv("{0}.sizes.at({1})", get(op.getSource()),
-                     get(op.getIndex())));
+  define(op,
+         formatv("{0}.sizes.at({1})", get(op.getSource()), get(op.getIndex())));
 }
 
 void HostPrinter::emit(memref::ReinterpretCastOp op) {
@@ -231,13 +230,13 @@ void HostPrinter::emit(gpu::LaunchFuncOp op) {
   for (Value extent : {op.getGridSizeX(), op.getGridSizeY(), op.getGridSizeZ()})
     grid.push_back("uint32_t(" + get(extent) + ")");
   for (Value operand : op.getKernelOperands())
-    words.push_back("\n    " +
-                    (isa<MemRefType>(operand.getType())
-                         ? formatv("{0}.base + uint64_t({0}.offset) * {1}",
-                                   get(operand),
-                                   getElementBytes(operand.getType()))
-                               .str()
-                         : spellToBits(operand.getType(), get(operand))));
+    words.push_back(
+        "\n    " +
+        (isa<MemRefType>(operand.getType())
+             ? formatv("{0}.base + uint64_t({0}.offset) * {1}", get(operand),
+                       getElementBytes(operand.getType()))
+                   .str()
+             : spellToBits(operand.getType(), get(operand))));
   os << "builder.launch(kernel_" << op.getKernelName().getValue() << ", "
      << braces(grid) << ", {" << llvm::join(words, ",") << "});\n";
 }
@@ -246,14 +245,14 @@ LogicalResult HostPrinter::print(Operation *op) {
   return TypeSwitch<Operation *, LogicalResult>(op)
       .Case<memref::GetGlobalOp, scf::ForOp, scf::IfOp, scf::WhileOp>(
           [&](auto typed) { return print(typed); })
-      .Case<cf::AssertOp, gpu::AllocOp, gpu::DeallocOp, gpu::LaunchFuncOp,
-            memref::CastOp, memref::DimOp,
-            memref::ExtractAlignedPointerAsIndexOp,
-            memref::ExtractStridedMetadataOp, memref::ReinterpretCastOp,
-            ParamOp>([&](auto typed) {
-        emit(typed);
-        return success();
-      })
+      .Case<
+          cf::AssertOp, gpu::AllocOp, gpu::DeallocOp, gpu::LaunchFuncOp,
+          memref::CastOp, memref::DimOp, memref::ExtractAlignedPointerAsIndexOp,
+          memref::ExtractStridedMetadataOp, memref::ReinterpretCastOp, ParamOp>(
+          [&](auto typed) {
+            emit(typed);
+            return success();
+          })
       .Default([&](Operation *) -> LogicalResult {
         SmallVector<std::string> results =
             spellScalarOp(op, getAll(op->getOperands()));
@@ -293,9 +292,10 @@ void HostPrinter::printArgument(func::FuncOp entry, BlockArgument argument) {
                       kMaxMemRefSize));
   }
   int64_t bytes = getElementBytes(type);
-  require(formatv("{0} % {1} == 0", name, bytes),
-          formatv("the address of argument {0} of @{1} must be a multiple of {2}",
-                  argument.getArgNumber(), entry.getName(), bytes));
+  require(
+      formatv("{0} % {1} == 0", name, bytes),
+      formatv("the address of argument {0} of @{1} must be a multiple of {2}",
+              argument.getArgNumber(), entry.getName(), bytes));
   if (type.getLayout().isIdentity())
     return define(argument,
                   formatv("makeRowMajor({0}, {1})", name, braces(sizes)));

@@ -27,8 +27,9 @@ static StringRef getName(VertexField::Kind kind) {
 
 static void printVertexClass(const VertexInfo &vertex, raw_ostream &os) {
   bool isMulti = vertex.workers > 1;
-  os << "class " << vertex.name << " : public poplar::"
-     << (isMulti ? "MultiVertex" : "Vertex") << " {\npublic:\n";
+  os << "class " << vertex.name
+     << " : public poplar::" << (isMulti ? "MultiVertex" : "Vertex")
+     << " {\npublic:\n";
   for (auto [number, field] : llvm::enumerate(vertex.fields)) {
     if (field.kind == VertexField::Kind::Arena)
       os << formatv("  poplar::InOut<poplar::Vector<unsigned char, "
@@ -84,7 +85,8 @@ static void printKernel(const MappedKernel &kernel, raw_ostream &os) {
 }
 
 /// The first kernel of an entry has its name, and so has that kernel's class.
-static LogicalResult checkName(func::FuncOp entry, const CompiledProgram &program) {
+static LogicalResult checkName(func::FuncOp entry,
+                               const CompiledProgram &program) {
   StringRef name = entry.getName();
   StringRef reason = LibraryNames("poplar", program).whyNotAFunctionName(name);
   if (name == "poplar" || name == "compute" || name == "isExternalCodelet" ||

@@ -140,7 +140,9 @@ SmallVector<std::string> ipu::spellScalarOp(Operation *op,
   if (operands.empty())
     return {};
 
-  auto getOperand = [&](size_t index) { return operands[index % operands.size()]; };
+  auto getOperand = [&](size_t index) {
+    return operands[index % operands.size()];
+  };
   auto getOperandBits = [&](size_t index) {
     return spellToBits(op->getOperand(index % operands.size()).getType(),
                        getOperand(index));

@@ -28,13 +28,14 @@ static std::vector<Interval> getAllIntervals() {
 static std::optional<int64_t> compute(Kind kind, int64_t x, int64_t y) {
   using llvm::APInt;
   APInt a(kBits, x, /*isSigned=*/true), b(kBits, y, /*isSigned=*/true);
-  if (Kind::Div <= kind && kind <= Kind::Rem && (y == 0 || (x == -4 && y == -1)))
+  if (Kind::Div <= kind && kind <= Kind::Rem &&
+      (y == 0 || (x == -4 && y == -1)))
     return std::nullopt;
   auto divide = [&](APInt::Rounding rounding) {
     return llvm::APIntOps::RoundingSDiv(a, b, rounding).getSExtValue();
   };
   switch (kind) {
-  // clang-format off
+    // clang-format off
   case Kind::Add:        return (a + b).getSExtValue();
   case Kind::Sub:        return (a - b).getSExtValue();
   case Kind::Mul:        return (a * b).getSExtValue();
