@@ -49,6 +49,9 @@ static FailureOr<Status> load(func::FuncOp entry, const RunOptions &options,
   if (Status status = adapter.open(loaded.device); status.failed())
     return status;
   CompileOptions compileOptions = getCompileOptions(entry, options);
+  // The user's own options come later, and so prevail.
+  if (adapter.isSoftware())
+    compileOptions.pipelineOptions.insert(0, "lavapipe=true ");
   if (!namesSubgroupSize(compileOptions)) {
     uint32_t size = adapter.abilities.vulkan11.subgroupSize;
     if (llvm::is_contained(getSubgroupSizes(options.target), size))

@@ -37,6 +37,11 @@ struct CommonPipelineOptions : PassPipelineOptions<CommonPipelineOptions> {
       *this, "fuse-multiply-add",
       llvm::cl::desc("Let a multiply and an add round once"),
       llvm::cl::init(true)};
+  Option<bool> lavapipe{
+      *this, "lavapipe",
+      llvm::cl::desc("For vulkan: make up for that driver's unfused fma, and "
+                     "report a launch that reaches its limit on loops"),
+      llvm::cl::init(false)};
   Option<bool> remarks{*this, "remarks",
                        llvm::cl::desc("Say what became of each access"),
                        llvm::cl::init(false)};

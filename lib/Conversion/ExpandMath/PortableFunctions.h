@@ -21,6 +21,10 @@ Value expandExponential(ElementwiseBuilder &b, Operation *op);
 /// The circular functions, their inverses, and `arith.remf`.
 Value expandPeriodic(ElementwiseBuilder &b, Operation *op);
 
+/// A scalar `math.fma` of any type, by way of f64. For f64 itself, the product
+/// is rounded where it overflows, and may be where it is nearly subnormal.
+Value expandFusedMultiplyAdd(ElementwiseBuilder &b, math::FmaOp op);
+
 } // namespace mlir::tile
 
 #endif // TILE_LIB_CONVERSION_EXPANDMATH_PORTABLEFUNCTIONS_H

@@ -117,8 +117,13 @@ Pair tile::addExactly(Real x, Real y) {
 
 /// Halves whose products are exact.
 static Pair split(Real x) {
-  Real high = x.fromBits(x.getBuilder().with<arith::AndIOp>(
-      x.toBits(), -(int64_t{1} << (x.getPrecision() + 1) / 2)));
+  ElementwiseBuilder &b = x.getBuilder();
+  int64_t lowest = int64_t{1} << (x.getPrecision() + 1) / 2;
+  // An odd precision needs the bit that the sign of the low half gives.
+  Value bits = x.getPrecision() % 2
+                   ? b.with<arith::AddIOp>(x.toBits(), lowest / 2)
+                   : x.toBits();
+  Real high = x.fromBits(b.with<arith::AndIOp>(bits, -lowest));
   return {high, x - high};
 }
 

@@ -6,6 +6,9 @@
 
 #include "Conversion/ExpandMath/Rounding.h"
 
+#include "Conversion/ExpandMath/PortableFunctions.h"
+#include "Conversion/ExpandMath/Real.h"
+
 using namespace mlir;
 using namespace mlir::tile;
 
@@ -35,4 +38,29 @@ Value tile::expandIntegerToBF16(ElementwiseBuilder &b, Operation *op) {
   Value exact = isSigned ? b.make<arith::SIToFPOp>(f32, odd)
                          : b.make<arith::UIToFPOp>(f32, odd);
   return b.make<arith::TruncFOp>(type, exact);
+}
+
+/// The neighbour of the exact sum whose lowest bit is set, unless the sum is a
+/// float or not finite. Rounding that further is like rounding the sum.
+static Real addRoundingToOdd(Real x, Real y) {
+  ElementwiseBuilder &b = x.getBuilder();
+  Pair sum = addExactly(x, y);
+  Value bits = sum.high.toBits();
+  Value signsDiffer = b.with<arith::ShRUIOp>(
+      b.make<arith::XOrIOp>(bits, sum.low.toBits()), x.getWidth() - 1);
+  Value odd = b.with<arith::OrIOp>(b.make<arith::SubIOp>(bits, signsDiffer), 1);
+  return select(0 < abs(sum.low), x.fromBits(odd), sum.high);
+}
+
+Value tile::expandFusedMultiplyAdd(ElementwiseBuilder &b, math::FmaOp op) {
+  Type type = op.getType();
+  auto widen = [&](Value x) {
+    return Real(b, type.isF64() ? x : b.make<arith::ExtFOp>(b.getF64Type(), x));
+  };
+  Real x = widen(op.getA()), y = widen(op.getB()), z = widen(op.getC());
+  if (!type.isF64())
+    return b.make<arith::TruncFOp>(type, addRoundingToOdd(x * y, z));
+  Pair product = multiplyExactly(x, y), sum = addExactly(product.high, z);
+  Real rest = addRoundingToOdd(sum.low, product.low);
+  return select(0 < abs(rest), sum.high + rest, sum.high);
 }

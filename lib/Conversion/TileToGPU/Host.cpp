@@ -18,11 +18,15 @@ using namespace mlir;
 using namespace mlir::tile;
 
 std::string tile::getLocatedMessage(cf::AssertOp assertion) {
-  auto loc = assertion.getLoc()->findInstanceOf<FileLineColLoc>();
+  return getLocatedMessage(assertion.getLoc(), assertion.getMsg());
+}
+
+std::string tile::getLocatedMessage(Location where, StringRef message) {
+  auto loc = where->findInstanceOf<FileLineColLoc>();
   if (!loc)
-    return assertion.getMsg().str();
+    return message.str();
   return llvm::formatv("{0}:{1}:{2}: {3}", loc.getFilename().getValue(),
-                       loc.getLine(), loc.getColumn(), assertion.getMsg());
+                       loc.getLine(), loc.getColumn(), message);
 }
 
 static MemRefType getDynamicType(MemRefType like, ArrayRef<int64_t> strides) {

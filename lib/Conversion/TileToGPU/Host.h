@@ -16,6 +16,7 @@ namespace mlir::tile {
 
 /// The assertion's message, after its file, line and column.
 std::string getLocatedMessage(cf::AssertOp assertion);
+std::string getLocatedMessage(Location where, StringRef message);
 
 /// The type in which a kernel takes a buffer.
 MemRefType getFlatType(MemRefType type);

@@ -32,21 +32,18 @@ namespace {
 /// Builds relaxed atomics on one element, at device scope.
 class AtomicBuilder {
 public:
-  AtomicBuilder(ScalarBuilder &b, Value address, Type element)
-      : b(b), element(element),
-        word(b.getIntegerType(std::max(getBits(element), kWordBits))) {
-    shift = b.integer(word, 0);
+  AtomicBuilder(ScalarBuilder &b, Buffers &buffers, Value buffer, Value index)
+      : b(b), element(getElementTypeOrSelf(buffer)),
+        word(b.getIntegerType(std::max(getBits(element), kWordBits))),
+        shift(b.integer(word, 0)) {
     if (!fillsWord()) {
-      constexpr int64_t withinWord = kWordBits / 8 - 1;
-      shift = b.with<arith::MulIOp>(
-          b.with<arith::AndIOp>(b.reinterpret(address, word), withinWord), 8);
-      address = b.with<arith::AndIOp>(address, ~withinWord);
+      Value byte = b.with<arith::AndIOp>(buffers.getAddress(b, buffer, index),
+                                         kWordBits / 8 - 1);
+      shift = b.with<arith::MulIOp>(b.reinterpret(byte, word), 8);
+      index = b.make<arith::SubIOp>(
+          index, b.with<arith::DivUIOp>(byte, getStoredBytes(element)));
     }
-    pointer = spirv::ConvertUToPtrOp::create(
-        b,
-        spirv::PointerType::get(word,
-                                spirv::StorageClass::PhysicalStorageBuffer),
-        address);
+    pointer = buffers.getPointer(b, buffer, index, word);
   }
 
   bool fillsWord() const { return getBits(element) >= kWordBits; }
@@ -98,9 +95,9 @@ private:
   ScalarBuilder &b;
   Type element;
   Type word;
-  Value pointer;
   /// The element's position in the word.
   Value shift;
+  Value pointer;
 };
 
 } // namespace
@@ -251,19 +248,23 @@ static MemorySemantics getBufferSemantics(LLVM::AtomicOrdering ordering) {
          MemorySemantics::MakeAvailable | MemorySemantics::MakeVisible;
 }
 
-LogicalResult tile::lowerCooperation(Operation *function,
-                                     const KernelMemory &memory,
+LogicalResult tile::lowerCooperation(Operation *function, Buffers &buffers,
                                      int64_t subgroupSize) {
   WalkResult result = function->walk([&](Operation *op) {
     ScalarBuilder b(op);
     return TypeSwitch<Operation *, WalkResult>(op)
         .Case<memref::AtomicRMWOp, memref::GenericAtomicRMWOp>(
             [&](auto op) -> WalkResult {
-              if (!memory.addresses.contains(op.getMemref()))
+              Value buffer = op.getMemref();
+              if (!isBuffer(buffer))
                 return op.emitOpError("must be on a buffer");
-              Value address =
-                  memory.getAddress(b, op.getMemref(), op.getIndices());
-              replaceOp(op, lowerAtomic(b, {b, address, op.getType()}, op));
+              Value index = b.getIndex(op.getIndices(), b.getI64Type());
+              if (getBits(op.getType()) < kWordBits &&
+                  !buffers.getAddress(b, buffer, index))
+                return emitError(op.getLoc(), "an atomic on ")
+                       << op.getType()
+                       << " needs its buffer's address, which a binding hides";
+              replaceOp(op, lowerAtomic(b, {b, buffers, buffer, index}, op));
               return success();
             })
         .Case([&](gpu::BarrierOp op) {

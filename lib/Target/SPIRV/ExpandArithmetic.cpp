@@ -8,6 +8,7 @@
 
 #include "Conversion/ExpandMath/ExpandMath.h"
 #include "Conversion/ExpandMath/PortableFunctions.h"
+#include "Conversion/ExpandMath/Real.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -248,6 +249,15 @@ static Value expandToWhole(ElementwiseBuilder &b, Operation *op) {
   return b.make<math::CopySignOp>(whole, x);
 }
 
+/// Lavapipe's instruction is wrong for f64. Adding 2^52 drops the fraction.
+static Value expandRoundEven(ElementwiseBuilder &b, Value operand) {
+  if (!operand.getType().isF64())
+    return nullptr;
+  Real x(b, operand), magnitude = abs(x);
+  return select(magnitude < 0x1p52, copySign(magnitude + 0x1p52 - 0x1p52, x),
+                x);
+}
+
 static Value expandComparison(ElementwiseBuilder &b, arith::CmpFOp op) {
   Value x = op.getLhs(), y = op.getRhs();
   switch (op.getPredicate()) {
@@ -306,6 +316,7 @@ static Value expandOneResult(ElementwiseBuilder &b, Operation *op) {
             return expandTrailingZeros(b, x);
           })
           .Case([&](math::CtPopOp) { return expandPopulationCount(b, x); })
+          .Case([&](math::RoundEvenOp) { return expandRoundEven(b, x); })
           .Case<math::RoundOp, math::TruncOp>(
               [&](Operation *op) { return expandToWhole(b, op); })
           .Default([&](Operation *op) { return expandFunction(b, op); });
@@ -366,4 +377,13 @@ void tile::expandArithmetic(Operation *function) {
     op->erase();
   }
   function->walk(carryBF16AsInteger);
+}
+
+void tile::emulateFusion(Operation *function) {
+  function->walk([](math::FmaOp op) {
+    if (op.getFastmath() != arith::FastMathFlags::none)
+      return;
+    ElementwiseBuilder b(op);
+    replaceOp(op, expandFusedMultiplyAdd(b, op));
+  });
 }

@@ -7,10 +7,8 @@
 #include "Target/SPIRV/Lowering.h"
 #include "Target/SPIRV/Passes.h"
 
-#include "Runtime/SpirvABI.h"
 #include "Target/TargetInfo.h"
 
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -29,7 +27,6 @@ namespace mlir::tile {
 
 using namespace mlir;
 using namespace mlir::tile;
-using namespace mlir::tile::runtime;
 using spirv::BuiltIn;
 using spirv::Capability;
 using spirv::StorageClass;
@@ -40,27 +37,36 @@ using spirv::StorageClass;
 
 using Capabilities = std::set<Capability>;
 
-static void addNeedsOfType(Type type, Capabilities &needs) {
-  if (auto pointer = dyn_cast<spirv::PointerType>(type)) {
-    Type element = getElementTypeOrSelf(pointer.getPointeeType());
-    if (pointer.getStorageClass() != StorageClass::PhysicalStorageBuffer)
-      return addNeedsOfType(element, needs);
-    if (getBits(element) == 8)
-      needs.insert(Capability::StorageBuffer8BitAccess);
-    if (getBits(element) == 16)
-      needs.insert(Capability::StorageBuffer16BitAccess);
-  } else if (auto array = dyn_cast<spirv::ArrayType>(type)) {
-    addNeedsOfType(array.getElementType(), needs);
-  } else if (type.isInteger(8) || type.isInteger(16)) {
-    needs.insert(type.isInteger(8) ? Capability::Int8 : Capability::Int16);
-  } else if (type.isF16() || type.isF64()) {
-    needs.insert(type.isF16() ? Capability::Float16 : Capability::Float64);
-  }
+static void addNeedsOfType(Type type, StorageClass storage,
+                           Capabilities &needs) {
+  if (auto pointer = dyn_cast<spirv::PointerType>(type))
+    return addNeedsOfType(pointer.getPointeeType(), pointer.getStorageClass(),
+                          needs);
+  if (auto array = dyn_cast<spirv::ArrayType>(type))
+    return addNeedsOfType(array.getElementType(), storage, needs);
+  if (!type.isIntOrFloat())
+    return;
+  bool isUniform = storage == StorageClass::Uniform;
+  bool isBuffer = storage == StorageClass::PhysicalStorageBuffer ||
+                  storage == StorageClass::StorageBuffer;
+  auto addNarrow = [&](Capability value, Capability buffer,
+                       Capability uniform) {
+    needs.insert({value, isUniform ? uniform : isBuffer ? buffer : value});
+  };
+  if (getBits(type) == 8)
+    addNarrow(Capability::Int8, Capability::StorageBuffer8BitAccess,
+              Capability::UniformAndStorageBuffer8BitAccess);
+  else if (getBits(type) == 16)
+    addNarrow(type.isF16() ? Capability::Float16 : Capability::Int16,
+              Capability::StorageBuffer16BitAccess,
+              Capability::StorageUniform16);
+  else if (type.isF64())
+    needs.insert(Capability::Float64);
 }
 
 static void addNeedsOfOp(Operation *op, Capabilities &needs) {
   for (Type type : op->getResultTypes())
-    addNeedsOfType(type, needs);
+    addNeedsOfType(type, StorageClass::Function, needs);
   StringRef name = op->getName().stripDialect();
   if (name.starts_with("Atomic") && op->getResultTypes()[0].isInteger(64))
     needs.insert(Capability::Int64Atomics);
@@ -122,15 +128,16 @@ public:
   }
 
   /// Takes the body of `kernel`.
-  LogicalResult lower(gpu::GPUFuncOp kernel, int64_t subgroupSize);
+  LogicalResult lower(gpu::GPUFuncOp kernel, int64_t subgroupSize,
+                      bool emulatesFusion);
 
   void declare(int32_t threads);
 
 private:
-  Value addVariable(StringRef name, Type type, StorageClass storage);
+  Value addVariable(const Twine &name, Type type, StorageClass storage,
+                    std::optional<unsigned> binding = std::nullopt);
+  Value addSharedMemory(gpu::GPUFuncOp kernel);
   Value readBuiltIn(BuiltIn builtIn, Type type);
-  SmallVector<Value> readSlots(uint32_t count);
-  KernelMemory bindArguments(gpu::GPUFuncOp kernel);
   void bindIds(gpu::GPUFuncOp kernel, int64_t subgroupSize);
 
   ScalarBuilder b;
@@ -140,13 +147,33 @@ private:
 
 } // namespace
 
-Value EntryPoint::addVariable(StringRef name, Type type, StorageClass storage) {
+Value EntryPoint::addVariable(const Twine &name, Type type,
+                              StorageClass storage,
+                              std::optional<unsigned> binding) {
   ImplicitLocOpBuilder global(b.getLoc(), function);
   auto variable = spirv::GlobalVariableOp::create(
       global, spirv::PointerType::get(type, storage),
       (function.getName() + "__" + name).str(), FlatSymbolRefAttr());
+  if (binding) {
+    variable.setDescriptorSet(0);
+    variable.setBinding(binding);
+  }
   variables.push_back(SymbolRefAttr::get(variable));
+  OpBuilder::InsertionGuard guard(b);
+  b.setInsertionPointToStart(&function.front());
   return spirv::AddressOfOp::create(b, variable);
+}
+
+/// Returns null if the kernel uses none.
+Value EntryPoint::addSharedMemory(gpu::GPUFuncOp kernel) {
+  int64_t bytes = getSharedBytes(kernel);
+  if (bytes == 0)
+    return nullptr;
+  Type unit = getSharedUnit(kernel.getWorkgroupAttributions().front());
+  return addVariable("shared",
+                     spirv::ArrayType::get(
+                         unit, llvm::divideCeil(bytes, getStoredBytes(unit))),
+                     StorageClass::Workgroup);
 }
 
 Value EntryPoint::readBuiltIn(BuiltIn builtIn, Type type) {
@@ -154,67 +181,6 @@ Value EntryPoint::readBuiltIn(BuiltIn builtIn, Type type) {
   Value pointer = addVariable(name, type, StorageClass::Input);
   cast<spirv::GlobalVariableOp>(function->getPrevNode()).setBuiltIn(name);
   return spirv::LoadOp::create(b, pointer);
-}
-
-/// Returns the slot of each parameter, as an i64.
-SmallVector<Value> EntryPoint::readSlots(uint32_t count) {
-  if (count == 0)
-    return {};
-  Type i64 = b.getI64Type();
-  uint32_t numPushed = std::min(count, spirv_abi::kPushConstantSlots);
-  auto offsets = llvm::map_to_vector(llvm::seq(numPushed), [](uint32_t slot) {
-    return slot * spirv_abi::kSlotBytes;
-  });
-  Value pushed = addVariable(
-      "parameters",
-      spirv::StructType::get(SmallVector<Type>(numPushed, i64), offsets),
-      StorageClass::PushConstant);
-  SmallVector<Value> slots;
-  for (uint32_t slot : llvm::seq(numPushed)) {
-    Value member =
-        spirv::ConstantOp::create(b, b.getI32Type(), b.getI32IntegerAttr(slot));
-    slots.push_back(spirv::LoadOp::create(
-        b, spirv::AccessChainOp::create(b, pushed, member)));
-  }
-  if (count == spirv_abi::getNumPushedParameters(count))
-    return slots;
-
-  Value rest = slots.pop_back_val();
-  for (int64_t offset = 0; slots.size() < count;
-       offset += spirv_abi::kSlotBytes) {
-    Value pointer = spirv::ConvertUToPtrOp::create(
-        b, spirv::PointerType::get(i64, StorageClass::PhysicalStorageBuffer),
-        b.with<arith::AddIOp>(rest, offset));
-    slots.push_back(spirv::LoadOp::create(
-        b, pointer,
-        b.getAttr<spirv::MemoryAccessAttr>(spirv::MemoryAccess::Aligned),
-        b.getI32IntegerAttr(spirv_abi::kSlotBytes)));
-  }
-  return slots;
-}
-
-KernelMemory EntryPoint::bindArguments(gpu::GPUFuncOp kernel) {
-  KernelMemory memory;
-  for (auto [number, slot] :
-       llvm::enumerate(readSlots(kernel.getFunctionType().getNumInputs()))) {
-    BlockArgument argument = kernel.getArgument(number);
-    if (!isa<MemRefType>(argument.getType())) {
-      argument.replaceAllUsesWith(b.reinterpret(slot, argument.getType()));
-      continue;
-    }
-    memory.addresses[argument] = slot;
-    if (kernel.getArgAttr(number, LLVM::LLVMDialect::getReadonlyAttrName()) &&
-        kernel.getArgAttr(number, LLVM::LLVMDialect::getNoAliasAttrName()))
-      memory.constantBuffers.insert(argument);
-  }
-  if (int64_t bytes = getSharedBytes(kernel)) {
-    Type unit = getSharedUnit(kernel.getWorkgroupAttributions().front());
-    memory.shared = addVariable(
-        "shared",
-        spirv::ArrayType::get(unit, llvm::divideCeil(bytes, getBits(unit) / 8)),
-        StorageClass::Workgroup);
-  }
-  return memory;
 }
 
 void EntryPoint::bindIds(gpu::GPUFuncOp kernel, int64_t subgroupSize) {
@@ -246,20 +212,25 @@ void EntryPoint::bindIds(gpu::GPUFuncOp kernel, int64_t subgroupSize) {
   });
 }
 
-LogicalResult EntryPoint::lower(gpu::GPUFuncOp kernel, int64_t subgroupSize) {
-  KernelMemory memory = bindArguments(kernel);
+LogicalResult EntryPoint::lower(gpu::GPUFuncOp kernel, int64_t subgroupSize,
+                                bool emulatesFusion) {
+  std::unique_ptr<Buffers> buffers = lowerParameters(
+      b, kernel, std::bind_front(&EntryPoint::addVariable, this));
+  Value shared = addSharedMemory(kernel);
   bindIds(kernel, subgroupSize);
   Block &body = kernel.front();
   b.getBlock()->getOperations().splice(b.getInsertionPoint(),
                                        body.getOperations(), body.begin(),
                                        body.getTerminator()->getIterator());
-  if (failed(lowerCooperation(function, memory, subgroupSize)))
+  if (failed(lowerCooperation(function, *buffers, subgroupSize)))
     return failure();
   lowerControlFlow(function);
-  if (failed(lowerMemory(function, memory)))
+  if (failed(lowerMemory(function, *buffers, shared)))
     return failure();
   scalarize(function);
   eraseDeadOps(function);
+  if (emulatesFusion)
+    emulateFusion(function);
   expandArithmetic(function);
   // An expansion may have a loop.
   lowerControlFlow(function);
@@ -285,16 +256,25 @@ void EntryPoint::declare(int32_t threads) {
       spirv::ExecutionModeOp::create(b, function, mode, width);
 }
 
-LogicalResult tile::serializeKernels(gpu::GPUModuleOp kernels, Location loc,
-                                     SmallVectorImpl<uint32_t> &words) {
+FailureOr<SmallVector<SmallVector<uint32_t, 0>>>
+tile::serializeKernels(gpu::GPUModuleOp kernels, Location loc) {
+  SmallVector<spirv::ModuleOp> modules;
   if (kernels)
-    return spirv::serialize(*kernels.getOps<spirv::ModuleOp>().begin(), words);
-  // A module must have an entry point.
-  OpBuilder builder(loc.getContext());
-  OwningOpRef<spirv::ModuleOp> module = createModule(builder, loc);
-  EntryPoint(*module, loc, "tile__nothing").declare(/*threads=*/1);
-  declareNeeds(*module);
-  return spirv::serialize(*module, words);
+    llvm::append_range(modules, kernels.getOps<spirv::ModuleOp>());
+  OwningOpRef<spirv::ModuleOp> empty;
+  if (modules.empty()) {
+    OpBuilder builder(loc.getContext());
+    empty = createModule(builder, loc);
+    // A module must have an entry point.
+    EntryPoint(*empty, loc, "tile__nothing").declare(/*threads=*/1);
+    declareNeeds(*empty);
+    modules.push_back(*empty);
+  }
+  SmallVector<SmallVector<uint32_t, 0>> binaries;
+  for (spirv::ModuleOp module : modules)
+    if (failed(spirv::serialize(module, binaries.emplace_back())))
+      return failure();
+  return binaries;
 }
 
 static LogicalResult checkForm(gpu::GPUFuncOp kernel) {
@@ -315,21 +295,25 @@ static LogicalResult checkForm(gpu::GPUFuncOp kernel) {
 }
 
 static LogicalResult convertKernels(gpu::GPUModuleOp kernels,
-                                    const TargetInfo &target) {
+                                    const TargetInfo &target,
+                                    bool emulatesFusion) {
   auto builder = OpBuilder::atBlockEnd(kernels.getBody());
-  spirv::ModuleOp module = createModule(builder, kernels.getLoc());
+  spirv::ModuleOp module;
   for (auto kernel : kernels.getOps<gpu::GPUFuncOp>()) {
     if (failed(checkForm(kernel)))
       return failure();
+    // Bindings would clash with those of other kernels.
+    if (!module || kernel->hasAttr(kBindingsAttrName))
+      module = createModule(builder, kernels.getLoc());
     EntryPoint entry(module, kernel.getLoc(), kernel.getName());
-    if (failed(entry.lower(kernel, target.subgroupSize)))
+    if (failed(entry.lower(kernel, target.subgroupSize, emulatesFusion)))
       return failure();
     entry.declare(kernel.getKnownBlockSize()->front());
   }
   for (auto table :
        llvm::make_early_inc_range(kernels.getOps<memref::GlobalOp>()))
     table.erase();
-  declareNeeds(module);
+  llvm::for_each(kernels.getOps<spirv::ModuleOp>(), declareNeeds);
   return success();
 }
 
@@ -340,7 +324,7 @@ struct ConvertKernelsToSPIRVPass
 
   void runOnOperation() override {
     const TargetInfo *target = lookupTarget(chip, getOperation().getLoc());
-    if (!target || failed(convertKernels(getOperation(), *target)))
+    if (!target || failed(convertKernels(getOperation(), *target, emulateFMA)))
       signalPassFailure();
   }
 };

@@ -10,24 +10,40 @@
 #include "Target/SPIRV/ScalarBuilder.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/SPIRV/IR/SPIRVEnums.h"
 
 // The steps run in the order below, on a function that has a kernel's body.
 // Until the last, they mix `spirv` ops with `arith` on the source's types.
 
 namespace mlir::tile {
 
-/// Where a kernel's memrefs are.
-struct KernelMemory {
-  /// The device address of each buffer, an i64.
-  DenseMap<Value, Value> addresses;
-  /// The buffers that nothing changes while the kernel runs.
-  DenseSet<Value> constantBuffers;
-  /// Points to the array that holds all shared memory.
-  Value shared;
+/// Declares a variable of the entry point, and returns a pointer to it. A
+/// descriptor has a binding.
+using VariableFactory = std::function<Value(const Twine &name, Type type,
+                                            spirv::StorageClass storage,
+                                            std::optional<unsigned> binding)>;
 
-  /// The device address of an element of a buffer.
-  Value getAddress(ScalarBuilder &b, Value buffer, ValueRange indices) const;
+/// How a kernel reaches its buffers.
+class Buffers {
+public:
+  virtual ~Buffers() = default;
+
+  /// Points to a `pointee`, which is aligned to its size, at an element of
+  /// `buffer`. `index` is an i64.
+  virtual Value getPointer(ScalarBuilder &b, Value buffer, Value index,
+                           Type pointee) = 0;
+
+  /// The device address of an element, or null if kernels cannot know it.
+  virtual Value getAddress(ScalarBuilder &b, Value buffer, Value index) = 0;
 };
+
+/// Reads the kernel's scalars, and gives them to their users.
+std::unique_ptr<Buffers> lowerParameters(ScalarBuilder &b,
+                                         gpu::GPUFuncOp kernel,
+                                         const VariableFactory &addVariable);
+
+/// Whether `memref` is a parameter of its kernel.
+bool isBuffer(Value memref);
 
 int64_t getSharedBytes(gpu::GPUFuncOp kernel);
 
@@ -35,17 +51,21 @@ int64_t getSharedBytes(gpu::GPUFuncOp kernel);
 Type getSharedUnit(Value bytes);
 
 /// Lowers atomics, fences, barriers and subgroup operations.
-LogicalResult lowerCooperation(Operation *function, const KernelMemory &memory,
+LogicalResult lowerCooperation(Operation *function, Buffers &buffers,
                                int64_t subgroupSize);
 
 /// Lowers `scf`; values that cross a region's edge go through variables.
 void lowerControlFlow(Operation *function);
 
-/// Lowers the accesses, and the ops that define memrefs.
-LogicalResult lowerMemory(Operation *function, const KernelMemory &memory);
+/// Lowers the accesses, and the ops that define memrefs. `shared` points to
+/// the array that holds all shared memory.
+LogicalResult lowerMemory(Operation *function, Buffers &buffers, Value shared);
 
 /// Leaves no `arith`, `math` or `vector` op on vectors.
 void scalarize(Operation *function);
+
+/// Makes each `math.fma` without flags round once, on a device that does not.
+void emulateFusion(Operation *function);
 
 /// Rewrites the scalar ops that SPIR-V lacks or defines otherwise, and carries
 /// bf16 as i16.
@@ -54,9 +74,10 @@ void expandArithmetic(Operation *function);
 /// Lowers `arith` and `math`, and reports any op that is left.
 LogicalResult lowerValues(Operation *function);
 
-/// Encodes the SPIR-V module in `kernels`, which is null if there are none.
-LogicalResult serializeKernels(gpu::GPUModuleOp kernels, Location loc,
-                               SmallVectorImpl<uint32_t> &words);
+/// Encodes each SPIR-V module in `kernels`. If that is null, there is one
+/// module that does nothing.
+FailureOr<SmallVector<SmallVector<uint32_t, 0>>>
+serializeKernels(gpu::GPUModuleOp kernels, Location loc);
 
 } // namespace mlir::tile
 

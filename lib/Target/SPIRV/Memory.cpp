@@ -6,6 +6,7 @@
 
 #include "Target/SPIRV/Lowering.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -20,18 +21,24 @@ static constexpr int64_t kMaxVectorElements = 4;
 /// An instruction has at most 65535 words, and three of them are no operands.
 static constexpr int64_t kMaxTableElements = 65532;
 
-static int64_t getStoredBytes(Type type) {
-  return getBits(getStoredType(getElementTypeOrSelf(type))) / 8;
+static gpu::GPUFuncOp getKernel(BlockArgument argument) {
+  return cast<gpu::GPUFuncOp>(argument.getOwner()->getParentOp());
 }
 
-Value KernelMemory::getAddress(ScalarBuilder &b, Value buffer,
-                               ValueRange indices) const {
-  Value start = addresses.at(buffer);
-  if (indices.empty())
-    return start;
-  Value index = b.reinterpret(indices.front(), b.getI64Type());
-  return b.make<arith::AddIOp>(
-      start, b.with<arith::MulIOp>(index, getStoredBytes(buffer.getType())));
+bool tile::isBuffer(Value memref) {
+  auto argument = dyn_cast<BlockArgument>(memref);
+  return argument && argument.getArgNumber() <
+                         getKernel(argument).getFunctionType().getNumInputs();
+}
+
+/// Whether nothing changes `buffer` while its kernel runs.
+static bool isConstantBuffer(Value buffer) {
+  auto argument = cast<BlockArgument>(buffer);
+  auto has = [&](StringRef name) {
+    return getKernel(argument).getArgAttr(argument.getArgNumber(), name);
+  };
+  return has(LLVM::LLVMDialect::getReadonlyAttrName()) &&
+         has(LLVM::LLVMDialect::getNoAliasAttrName());
 }
 
 int64_t tile::getSharedBytes(gpu::GPUFuncOp kernel) {
@@ -86,7 +93,8 @@ struct Piece {
 
 class MemoryLowering {
 public:
-  explicit MemoryLowering(const KernelMemory &memory) : memory(memory) {}
+  MemoryLowering(Buffers &buffers, Value shared)
+      : buffers(buffers), shared(shared) {}
 
   LogicalResult lower(Operation *op);
 
@@ -108,17 +116,13 @@ private:
   Value load(ScalarBuilder &b, Access access) const;
   void store(ScalarBuilder &b, Access access, Value value) const;
 
-  const KernelMemory &memory;
+  Buffers &buffers;
+  Value shared;
   /// The variable of each private array and table.
   DenseMap<Value, Value> arrays;
 };
 
 } // namespace
-
-static Value getIndex(ScalarBuilder &b, ValueRange indices) {
-  return indices.empty() ? b.i32(0)
-                         : b.reinterpret(indices.front(), b.getI32Type());
-}
 
 /// One piece for each of `count` elements of `array`.
 static SmallVector<Piece> getElements(ScalarBuilder &b, Value array,
@@ -133,56 +137,55 @@ static SmallVector<Piece> getElements(ScalarBuilder &b, Value array,
 SmallVector<Piece> MemoryLowering::divideBufferAccess(ScalarBuilder &b,
                                                       Access access) const {
   Type unit = getElementForm(access.memref);
-  int64_t bytes = getNumElements(access.type) * getStoredBytes(unit);
-  int64_t alignment = access.alignment.value_or(getStoredBytes(unit));
+  int64_t elementBytes = getStoredBytes(unit);
+  int64_t bytes = getNumElements(access.type) * elementBytes;
+  auto step = static_cast<int64_t>(
+      llvm::MinAlign(access.alignment.value_or(elementBytes), bytes));
   // Vectors are too short for a wide access of narrow elements.
-  if (getStoredBytes(unit) < 4 && llvm::MinAlign(alignment, bytes) >= 4)
+  if (elementBytes < 4 && step >= 4)
     unit = b.getI32Type();
+  int64_t count =
+      std::clamp<int64_t>(step / getStoredBytes(unit), 1, kMaxVectorElements);
+  int64_t pieceBytes = count * getStoredBytes(unit);
   MemoryAccess flags = MemoryAccess::Aligned;
-  if (!memory.constantBuffers.contains(access.memref))
+  if (!isConstantBuffer(access.memref))
     flags = flags | MemoryAccess::NonPrivatePointer;
 
-  Value start = memory.getAddress(b, access.memref, access.indices);
-  SmallVector<Piece> pieces;
-  for (int64_t offset = 0; offset < bytes;) {
-    auto count = static_cast<int64_t>(llvm::bit_floor<uint64_t>(
-        std::min((bytes - offset) / getStoredBytes(unit), kMaxVectorElements)));
-    auto pointer = spirv::PointerType::get(
-        count == 1 ? unit : VectorType::get({count}, unit),
-        StorageClass::PhysicalStorageBuffer);
-    pieces.push_back({spirv::ConvertUToPtrOp::create(
-                          b, pointer, b.with<arith::AddIOp>(start, offset)),
-                      b.getAttr<spirv::MemoryAccessAttr>(flags),
-                      b.getI32IntegerAttr(llvm::MinAlign(alignment, offset))});
-    offset += count * getStoredBytes(unit);
-  }
-  return pieces;
+  Value first = b.getIndex(access.indices, b.getI64Type());
+  return llvm::map_to_vector(llvm::seq(bytes / pieceBytes), [&](int64_t i) {
+    Value pointer = buffers.getPointer(
+        b, access.memref,
+        b.with<arith::AddIOp>(first, i * pieceBytes / elementBytes),
+        count == 1 ? unit : VectorType::get({count}, unit));
+    return Piece{pointer, b.getAttr<spirv::MemoryAccessAttr>(flags),
+                 b.getIntegerAttr(b.getI32Type(), pieceBytes)};
+  });
 }
 
 SmallVector<Piece> MemoryLowering::divideSharedAccess(ScalarBuilder &b,
                                                       Access access) const {
-  auto array = cast<spirv::ArrayType>(Piece{memory.shared}.getType());
+  auto array = cast<spirv::ArrayType>(Piece{shared}.getType());
   int64_t unitBytes = getStoredBytes(array.getElementType());
   int64_t unitsPerElement = getStoredBytes(access.type) / unitBytes;
-  Value first =
-      b.with<arith::MulIOp>(getIndex(b, access.indices), unitsPerElement);
+  Value first = b.with<arith::MulIOp>(
+      b.getIndex(access.indices, b.getI32Type()), unitsPerElement);
   if (auto view = access.memref.getDefiningOp<memref::ViewOp>())
     first = b.make<arith::AddIOp>(
         first,
-        b.with<arith::DivUIOp>(getIndex(b, view.getByteShift()), unitBytes));
+        b.with<arith::DivUIOp>(
+            b.reinterpret(view.getByteShift(), b.getI32Type()), unitBytes));
   return getElements(
-      b, memory.shared, first, getNumElements(access.type) * unitsPerElement,
+      b, shared, first, getNumElements(access.type) * unitsPerElement,
       b.getAttr<spirv::MemoryAccessAttr>(MemoryAccess::NonPrivatePointer));
 }
 
 SmallVector<Piece> MemoryLowering::divide(ScalarBuilder &b,
                                           Access access) const {
   if (Value array = arrays.lookup(access.memref))
-    return getElements(b, array, getIndex(b, access.indices),
+    return getElements(b, array, b.getIndex(access.indices, b.getI32Type()),
                        getNumElements(access.type));
-  return memory.addresses.contains(access.memref)
-             ? divideBufferAccess(b, access)
-             : divideSharedAccess(b, access);
+  return isBuffer(access.memref) ? divideBufferAccess(b, access)
+                                 : divideSharedAccess(b, access);
 }
 
 Value MemoryLowering::load(ScalarBuilder &b, Access access) const {
@@ -276,13 +279,15 @@ LogicalResult MemoryLowering::lower(Operation *op) {
 static bool isInForm(Operation *op) {
   if (auto array = dyn_cast<memref::AllocaOp>(op))
     return array.getType().hasStaticShape() && array.getType().getRank() <= 1;
-  return isa<memref::GetGlobalOp, memref::ViewOp>(op) ||
+  if (auto view = dyn_cast<memref::ViewOp>(op))
+    return isa<BlockArgument>(view.getSource()) && !isBuffer(view.getSource());
+  return isa<memref::GetGlobalOp>(op) ||
          llvm::none_of(op->getResultTypes(), llvm::IsaPred<MemRefType>);
 }
 
-LogicalResult tile::lowerMemory(Operation *function,
-                                const KernelMemory &memory) {
-  MemoryLowering lowering(memory);
+LogicalResult tile::lowerMemory(Operation *function, Buffers &buffers,
+                                Value shared) {
+  MemoryLowering lowering(buffers, shared);
   WalkResult result = function->walk([&](Operation *op) -> WalkResult {
     if (!isInForm(op))
       return op->emitOpError("has no lowering to SPIR-V");

@@ -17,11 +17,15 @@ namespace mlir::tile {
 #define GEN_PASS_REGISTRATION
 #include "Target/SPIRV/Passes.h.inc"
 
+/// An array of i32 on a kernel whose parameters are descriptors rather than
+/// push constants: the binding of each. Scalars of one binding form a struct.
+constexpr llvm::StringLiteral kBindingsAttrName = "tile.bindings";
+
 /// Takes kernels to the SPIR-V dialect, and host code to the GPU-dialect form.
 void buildTileToSPIRVPipeline(OpPassManager &pm,
                               const CommonPipelineOptions &options);
 
-/// Registers `tile-to-spirv`, and the pass that it adds to the shared ones.
+/// Registers `tile-to-spirv`, and the passes that it adds to the shared ones.
 void registerTileToSPIRVPipeline();
 
 } // namespace mlir::tile

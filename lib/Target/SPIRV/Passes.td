@@ -9,6 +9,19 @@
 
 include "mlir/Pass/PassBase.td"
 
+def CheckLoopLimitPass : Pass<"tile-check-loop-limit", "::mlir::ModuleOp"> {
+  let summary = "Fail a launch whose loops the driver cut short";
+  let description = [{
+    Lavapipe counts the trips of all of a thread's loops, and from 65535 on it
+    silently ends each after one. This pass ends every kernel that has a loop
+    with an assertion that a further loop of two trips makes both.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect"
+  ];
+}
+
 def ConvertKernelsToSPIRVPass
     : Pass<"convert-tile-kernels-to-spirv", "::mlir::gpu::GPUModuleOp"> {
   let summary = "Lower kernels in the GPU-dialect form to SPIR-V for Vulkan";
@@ -19,7 +32,9 @@ def ConvertKernelsToSPIRVPass
   }];
   let options = [
     Option<"chip", "chip", "std::string", [{"vulkan"}],
-           "The target chip, with its subgroup size as in vulkan:8">
+           "The target chip, with its subgroup size as in vulkan:8">,
+    Option<"emulateFMA", "emulate-fma", "bool", "false",
+           "Make a `math.fma` without flags round once, by way of f64">
   ];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::math::MathDialect",

@@ -16,11 +16,12 @@ using namespace mlir::tile;
 void tile::buildTileToSPIRVPipeline(OpPassManager &pm,
                                     const CommonPipelineOptions &options) {
   buildTileToGPUPipeline(pm, options);
-  OpPassManager &kernels = pm.nest<gpu::GPUModuleOp>();
-  kernels.addPass(
+  pm.addNestedPass<gpu::GPUModuleOp>(
       createExpandMathPass({.nativeTanh = false, .keepFunctions = true}));
-  kernels.addPass(
-      createConvertKernelsToSPIRVPass({.chip = options.getTarget()}));
+  if (options.lavapipe)
+    pm.addPass(createCheckLoopLimitPass());
+  pm.addNestedPass<gpu::GPUModuleOp>(createConvertKernelsToSPIRVPass(
+      {.chip = options.getTarget(), .emulateFMA = options.lavapipe}));
 }
 
 namespace {
@@ -51,10 +52,11 @@ public:
 
   FailureOr<std::string>
   emitAssembly(const CompiledProgram &program) const override {
-    SmallVector<uint32_t> words;
-    if (failed(serializeKernels(program.getKernelModule(),
-                                program.host.get().getLoc(), words)))
+    auto modules = serializeKernels(program.getKernelModule(),
+                                    program.host.get().getLoc());
+    if (failed(modules))
       return failure();
+    const SmallVector<uint32_t, 0> &words = modules->front();
     return std::string(reinterpret_cast<const char *>(words.data()),
                        words.size_in_bytes());
   }

@@ -7,6 +7,7 @@
 #include "Target/SPIRV/ScalarBuilder.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace mlir::tile;
@@ -27,6 +28,10 @@ Type tile::getNativeType(Type type) {
 Type tile::getStoredType(Type type) {
   return type.isInteger(1) ? IntegerType::get(type.getContext(), 8)
                            : getNativeType(type);
+}
+
+int64_t tile::getStoredBytes(Type type) {
+  return getBits(getStoredType(getElementTypeOrSelf(type))) / 8;
 }
 
 int64_t tile::getNumElements(Type type) {
@@ -65,6 +70,11 @@ Value ScalarBuilder::reinterpret(Value x, Type type) {
   if (type.isIndex())
     return make<arith::IndexCastOp>(type, x);
   return isa<FloatType>(type) ? make<arith::BitcastOp>(type, x) : x;
+}
+
+Value ScalarBuilder::getIndex(ValueRange indices, Type type) {
+  return indices.empty() ? integer(type, 0)
+                         : reinterpret(indices.front(), type);
 }
 
 SmallVector<Value> ScalarBuilder::repack(ValueRange values, Type type) {

@@ -20,6 +20,9 @@ Type getNativeType(Type type);
 /// What buffers and shared memory hold a scalar as: also i8 for i1.
 Type getStoredType(Type type);
 
+/// The size of that, for the elements of `type` if it has any.
+int64_t getStoredBytes(Type type);
+
 /// One for a scalar.
 int64_t getNumElements(Type type);
 
@@ -49,6 +52,9 @@ public:
 
   /// The bits of `x` as a scalar of `type`: the low ones, or extended by zeros.
   Value reinterpret(Value x, Type type);
+
+  /// The one index of an access, or zero at rank 0, as a `type`.
+  Value getIndex(ValueRange indices, Type type);
 
   /// The bits of `values`, lowest first, as scalars of `type`.
   SmallVector<Value> repack(ValueRange values, Type type);
