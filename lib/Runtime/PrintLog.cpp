@@ -74,15 +74,20 @@ static bool appendValue(std::string_view type, Words &words,
 
 static bool formatLine(std::string_view format, Words &words,
                        std::string &line) {
-  for (size_t at = 0; at < format.size(); ++at) {
-    if (format[at] != '{' || format.substr(++at).starts_with('{')) {
-      line += format[at];
-      continue;
+  while (!format.empty()) {
+    size_t last = 0;
+    if (format.starts_with("{{")) {
+      line += '{';
+      last = 1;
+    } else if (format.starts_with('{')) {
+      last = format.find('}');
+      if (last == std::string_view::npos ||
+          !appendValue(format.substr(1, last - 1), words, line))
+        return false;
+    } else {
+      line += format.front();
     }
-    size_t end = std::min(format.find('}', at), format.size());
-    if (!appendValue(format.substr(at, end - at), words, line))
-      return false;
-    at = end;
+    format.remove_prefix(last + 1);
   }
   return true;
 }
