@@ -5,7 +5,7 @@ func.func @layernorm_apply(%x: memref<?x?xf16>, %scale: memref<?xf16>, %bias: me
                            %moments: memref<?x?x2xf32>, %y: memref<?x?xf16>) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
-  %step = arith.constant 384 : index
+  %step = arith.constant 1024 : index
   %zero = arith.constant 0.0 : f32
   %eps = arith.constant 1.0e-6 : f32
   %rows = memref.dim %x, %c0 : memref<?x?xf16>
@@ -56,18 +56,18 @@ func.func @layernorm_apply(%x: memref<?x?xf16>, %scale: memref<?xf16>, %bias: me
     %rstd = math.rsqrt %shifted : f32
 
     scf.for %at = %c0 to %width step %step {
-      %v16 = tile.load %x[%row, %at] : memref<?x?xf16> -> tensor<384xf16>
-      %g = tile.load %scale[%at] : memref<?xf16> -> tensor<384xf16>
-      %b = tile.load %bias[%at] : memref<?xf16> -> tensor<384xf16>
-      %v = arith.extf %v16 : tensor<384xf16> to tensor<384xf32>
-      %means = tile.broadcast %mean : f32 -> tensor<384xf32>
-      %rstds = tile.broadcast %rstd : f32 -> tensor<384xf32>
-      %centred = arith.subf %v, %means : tensor<384xf32>
-      %z = arith.mulf %centred, %rstds : tensor<384xf32>
-      %z16 = arith.truncf %z : tensor<384xf32> to tensor<384xf16>
-      %scaled = arith.mulf %z16, %g : tensor<384xf16>
-      %result = arith.addf %scaled, %b : tensor<384xf16>
-      tile.store %result, %y[%row, %at] : tensor<384xf16>, memref<?x?xf16>
+      %v16 = tile.load %x[%row, %at] : memref<?x?xf16> -> tensor<1024xf16>
+      %g = tile.load %scale[%at] : memref<?xf16> -> tensor<1024xf16>
+      %b = tile.load %bias[%at] : memref<?xf16> -> tensor<1024xf16>
+      %v = arith.extf %v16 : tensor<1024xf16> to tensor<1024xf32>
+      %means = tile.broadcast %mean : f32 -> tensor<1024xf32>
+      %rstds = tile.broadcast %rstd : f32 -> tensor<1024xf32>
+      %centred = arith.subf %v, %means : tensor<1024xf32>
+      %z = arith.mulf %centred, %rstds : tensor<1024xf32>
+      %z16 = arith.truncf %z : tensor<1024xf32> to tensor<1024xf16>
+      %scaled = arith.mulf %z16, %g : tensor<1024xf16>
+      %result = arith.addf %scaled, %b : tensor<1024xf16>
+      tile.store %result, %y[%row, %at] : tensor<1024xf16>, memref<?x?xf16>
     }
   }
   return

@@ -1,5 +1,6 @@
 add_subdirectory(Analysis)
 add_subdirectory(Conversion)
+add_subdirectory(Dialect/IPU)
 add_subdirectory(Dialect/Tile/IR)
 add_subdirectory(Dialect/Tile/Transforms)
 add_subdirectory(Emulator)
@@ -9,4 +10,4 @@ add_subdirectory(Support)
 add_subdirectory(Target)
 
 add_tile_library(TileInitAll InitAll.cpp
-  LINK TileCommonPipeline TileHostToLLVM TileNVVM TileROCDL TileSPIRV)
+  LINK TileCommonPipeline TileHostToLLVM TileIPU TileNVVM TileROCDL TileSPIRV)

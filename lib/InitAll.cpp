@@ -8,7 +8,9 @@
 
 #include "Conversion/ExpandMath/ExpandMath.h"
 #include "Conversion/HostToLLVM/Passes.h"
+#include "Dialect/IPU/IR/IPU.h"
 #include "Target/CommonPipeline.h"
+#include "Target/IPU/Passes.h"
 #include "Target/NVVM/Passes.h"
 #include "Target/ROCDL/Passes.h"
 #include "Target/SPIRV/Passes.h"
@@ -31,9 +33,9 @@ using namespace mlir;
 
 void tile::registerTileDialects(DialectRegistry &registry) {
   registry.insert<TileDialect, arith::ArithDialect, cf::ControlFlowDialect,
-                  func::FuncDialect, gpu::GPUDialect, LLVM::LLVMDialect,
-                  math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
-                  vector::VectorDialect>();
+                  func::FuncDialect, gpu::GPUDialect, ipu::IPUDialect,
+                  LLVM::LLVMDialect, math::MathDialect, memref::MemRefDialect,
+                  scf::SCFDialect, vector::VectorDialect>();
   func::registerInlinerExtension(registry);
 }
 
@@ -43,6 +45,7 @@ void tile::registerTilePassesAndPipelines() {
   registerTileToGPUPipeline();
   registerHostToLLVMPasses();
   registerExpandMathPasses();
+  registerTileToIPUPipeline();
   registerTileToNVVMPipeline();
   registerTileToROCDLPipeline();
   registerTileToSPIRVPipeline();

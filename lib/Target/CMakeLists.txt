@@ -5,7 +5,7 @@ add_tile_library(TileCommonPipeline CommonPipeline.cpp LINK TileToGPU)
 add_tile_library(TileCodeGen CodeGen.cpp LLVMBackend.cpp)
 
 add_tile_library(TileCompiler Compiler.cpp Report.cpp SubgroupSizes.cpp
-  LINK TileCodeGen TileNVVM TileROCDL TileSPIRV TileSupport TileTargetInfo)
+  LINK TileCodeGen TileIPU TileNVVM TileROCDL TileSPIRV TileSupport TileTargetInfo)
 
 add_subdirectory(Host)
 add_subdirectory(IPU)

@@ -8,6 +8,7 @@
 
 #include "Conversion/GPUForm.h"
 #include "Support/Source.h"
+#include "Target/IPU/IPUBackend.h"
 #include "Target/NVVM/NVVMBackend.h"
 #include "Target/ROCDL/ROCDLBackend.h"
 #include "Target/SPIRV/SPIRVBackend.h"
@@ -30,7 +31,7 @@ static const Backend &getBackend(const TargetInfo &target) {
     break;
 
   case Architecture::IPU:
-    break;
+    return getIPUBackend();
   }
   llvm_unreachable("unknown architecture");
 }

@@ -169,10 +169,12 @@ static bool peelResidualTrips(scf::ForOp loop) {
 
   auto full = cast<scf::ForOp>(builder.clone(*loop));
   full.setUpperBound(end);
+  // Unlike the trip count of any loop, this keeps a range and a congruence.
+  Value begin = loop.getLowerBound();
+  Value trips = build.apply<arith::CeilDivUIOp>(
+      build.sub(build.max(end, begin), begin), loop.getStep());
   // The maximum changes nothing, but keeps the lower bound known.
-  loop.setLowerBound(
-      build.max(buildCounter(build, full, buildTripCount(build, full)),
-                loop.getLowerBound()));
+  loop.setLowerBound(build.max(buildCounter(build, full, trips), begin));
   loop.getInitArgsMutable().assign(full.getResults());
   loop->setAttr(kResidualAttrName, builder.getUnitAttr());
   return true;

@@ -297,7 +297,8 @@ ipu::Footprint FootprintFinder::run() {
     for (Value operand : op->getOperands())
       if (isa<MemRefType>(operand.getType()) &&
           isDefinedOutside(getRoot(operand), launch) &&
-          hasEffect<MemoryEffects::Read, MemoryEffects::Write>(op, operand))
+          (hasEffect<MemoryEffects::Read>(op, operand) ||
+           hasEffect<MemoryEffects::Write>(op, operand)))
         addAccess(op, operand, {}, {}, /*mask=*/nullptr);
   });
   return std::move(footprint);

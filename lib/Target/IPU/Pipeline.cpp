@@ -1,0 +1,51 @@
+//===- Pipeline.cpp - The pipeline for the IPU ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Target/IPU/Mapping/Mapping.h"
+#include "Target/IPU/Passes.h"
+#include "tile/Dialect/Tile/Transforms/Passes.h"
+
+using namespace mlir;
+
+namespace {
+struct IPUPipelineOptions : tile::CommonPipelineOptions {
+  IPUPipelineOptions() { chip.setInitialValue("ipu2"); }
+};
+} // namespace
+
+static OpPassManager &nestKernels(OpPassManager &pm) {
+  return pm.nest<gpu::GPUModuleOp>().nest<gpu::GPUFuncOp>();
+}
+
+void tile::buildTileToIPUPipeline(OpPassManager &pm,
+                                  const CommonPipelineOptions &options) {
+  pm.addPass(createFindFootprintsPass());
+  buildTileToGPUPipeline(pm, options);
+  pm.addPass(createAttachFootprintsPass());
+  pm.addPass(createIPUDescribeParameters({.chip = options.getTarget()}));
+  if (options.propagateBounds) {
+    nestKernels(pm).addPass(createIPUSplitLoops());
+    pm.addPass(createTilePropagateBounds());
+  }
+  OpPassManager &kernels = nestKernels(pm);
+  kernels.addPass(createIPUTakeTurns());
+  kernels.addPass(createIPUWords());
+  kernels.addPass(createIPUOptimizeWords());
+  kernels.addPass(createIPUSelect());
+  kernels.addPass(createIPUCoalesce());
+  kernels.addPass(createIPUPipelineLoops());
+  kernels.addPass(createIPUAllocateRegisters());
+  kernels.addPass(createIPUBuildPhases());
+  kernels.addPass(createIPUBundle());
+}
+
+void tile::registerTileToIPUPipeline() {
+  registerIPUMappingPasses();
+  registerIPUPasses();
+  PassPipelineRegistration<IPUPipelineOptions>(
+      "tile-to-ipu", "Lower tile IR to codelets for Graphcore IPUs",
+      buildTileToIPUPipeline);
+}
