@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 EXAMPLES = Path(__file__).resolve().parent
 ROW = "{:<18}{:<11}{:>10}  {:<10}{:>12}{:>15}  {}"
+VULKAN_ROW = "{:<18}{:<11}{:>13}  {}"
 
 Array = NDArray[Any]
 
@@ -33,7 +34,8 @@ class Case:
 @dataclass
 class Run:
     output: Array
-    emulated: bool
+    # What tile-run says of the engine.
+    notes: str
 
 
 def make_cases() -> Iterator[Case]:
@@ -70,33 +72,56 @@ def run(tools: Path, case: Case, scratch: Path, *options: str) -> Run:
     output = np.load(scratch / f"arg{case.output}.npy")
     if output.dtype == np.uint16:
         output = (output.astype(np.uint32) << 16).view(np.float32)
-    return Run(output.astype(np.float64), emulated="emulating" in done.stderr)
+    return Run(output.astype(np.float64), done.stderr)
 
 
-def check(tools: Path, target: str, case: Case, scratch: Path) -> bool:
-    """Prints the case's row, and returns whether its result is right."""
+def compare(case: Case, actual: Array, expected: Array) -> tuple[str, str]:
+    """The largest error, and the verdict."""
+    # GELU's negative tail comes from 1 + erf, so there only the absolute error is small.
+    right = np.allclose(actual, expected, rtol=case.tolerance, atol=1e-6)
+    return f"{np.abs(actual - expected).max():.1e}", "ok" if right else "MISMATCH"
+
+
+def spell_shape(array: Array) -> str:
+    return "x".join(map(str, array.shape))
+
+
+def check_nvidia(tools: Path, target: str, case: Case, expected: Array, scratch: Path) -> str:
+    """Prints the case's row, and returns its verdict."""
     chip = f"--target={target}"
     ptx = call(tools / "tile-compile", case, chip, "--emit=ptx", "-o", "-").stdout
-    expected = run(tools, case, scratch, "--target=reference").output
     actual = run(tools, case, scratch, chip)
     run(tools, case, scratch, chip, f"--stats={scratch / 'stats.json'}")
     stats = json.loads((scratch / "stats.json").read_text())
-
-    # GELU's negative tail comes from 1 + erf, so there only the absolute error is small.
-    right = np.allclose(actual.output, expected, rtol=case.tolerance, atol=1e-6)
+    error, verdict = compare(case, actual.output, expected)
     print(
         ROW.format(
             case.entry,
-            "x".join(map(str, expected.shape)),
+            spell_shape(expected),
             len(ptx.splitlines()),
-            "emulator" if actual.emulated else "GPU",
+            "emulator" if "emulating" in actual.notes else "GPU",
             f"{stats['global_bytes'] / stats['global_accesses']:.1f}",
-            f"{np.abs(actual.output - expected).max():.1e}",
-            "ok" if right else "MISMATCH",
+            error,
+            verdict,
         ),
         flush=True,
     )
-    return right
+    return verdict
+
+
+def check_vulkan(tools: Path, cases: list[tuple[Case, Array]], scratch: Path) -> list[str]:
+    """Prints a table, and returns its verdicts."""
+    print("\nCompiled to SPIR-V, and run on a Vulkan driver.\n")
+    print(VULKAN_ROW.format("entry", "shape", "largest error", "check"))
+    verdicts, notes = [], set()
+    for case, expected in cases:
+        actual = run(tools, case, scratch, "--target=vulkan")
+        error, verdict = compare(case, actual.output, expected)
+        print(VULKAN_ROW.format(case.entry, spell_shape(expected), error, verdict), flush=True)
+        verdicts.append(verdict)
+        notes.update(actual.notes.splitlines())
+    print("", *sorted(notes), sep="\n")
+    return verdicts
 
 
 def main() -> int:
@@ -113,13 +138,16 @@ def main() -> int:
             "entry", "shape", "PTX lines", "ran on", "bytes/access", "largest error", "check"
         )
     )
-    with tempfile.TemporaryDirectory() as scratch:
-        results = [
-            check(options.tools.resolve(), options.target, case, Path(scratch))
-            for case in make_cases()
+    tools = options.tools.resolve()
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        cases = [
+            (case, run(tools, case, scratch, "--target=reference").output) for case in make_cases()
         ]
-    print("\nBytes per global access are counted in the emulator; 16 is the widest.")
-    return 0 if all(results) else 1
+        verdicts = [check_nvidia(tools, options.target, *pair, scratch) for pair in cases]
+        print("\nBytes per global access are counted in the emulator; 16 is the widest.")
+        verdicts += check_vulkan(tools, cases, scratch)
+    return 0 if set(verdicts) == {"ok"} else 1
 
 
 if __name__ == "__main__":

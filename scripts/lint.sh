@@ -16,8 +16,10 @@ sources '*.c' '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
 .venv/bin/mypy
 .venv/bin/python scripts/tidy.py "$1"
 
-# The C example includes CUDA's header, and one that tile-compile writes.
-"$1/bin/tile-compile" examples/gelu.mlir --target=sm_90 --emit=library -o "$1/lint/libgelu.so"
+# The C examples include a header that tile-compile writes, and one of them CUDA's.
 cuda_include=(.venv/lib/*/site-packages/nvidia/*/include/cuda.h)
-clang-tidy-22 --quiet examples/*.c -- -isystem "$1/lint" -isystem "${cuda_include[0]%/*}"
+for pair in sm_90:call_gelu.c vulkan:call_gelu_vulkan.c; do
+  "$1/bin/tile-compile" examples/gelu.mlir --target="${pair%:*}" --emit=library -o "$1/lint/libgelu.so"
+  clang-tidy-22 --quiet "examples/${pair#*:}" -- -isystem "$1/lint" -isystem "${cuda_include[0]%/*}"
+done
 echo "Lint is clean."

@@ -26,6 +26,7 @@ config.environment["OPENBLAS_NUM_THREADS"] = "1"
 # See Inputs/targets.py.
 config.environment["TILE_TEST_TARGETS"] = lit_config.params.get("targets", "")
 config.environment["TILE_TEST_FULL"] = lit_config.params.get("full", "")
+lit_config.load_config(config, str(source / "test" / "Inputs" / "vulkan.cfg.py"))
 
 config.substitutions += [
     ("%python", config.python),

@@ -31,6 +31,17 @@ TABLE = [
     Target("sm_90", math_library=True, max_shared_bytes=227 * 1024),
     Target("gfx942", math_library=True, max_shared_bytes=64 * 1024),
     Target("gfx1100", math_library=True, max_shared_bytes=64 * 1024),
+    # Lavapipe, under the validation layer: see vulkan.cfg.py.
+    Target(
+        "vulkan",
+        counts_traffic=False,
+        max_buffer_bytes=2**31 - 256,
+        max_shared_bytes=32 * 1024,
+        variants={
+            f"subgroup size {size}": {"LP_NATIVE_VECTOR_WIDTH": str(32 * size)}
+            for size in (4, 8, 16)
+        },
+    ),
 ]
 
 FULL = bool(os.environ.get("TILE_TEST_FULL"))

@@ -141,7 +141,9 @@ class Program:
             out = directory / "out"
             if done.returncode == 1 and not out.exists():
                 raise RunError(f"on {engine}:\n{done.stderr}")
-            assert done.returncode == 0, f"status {done.returncode} on {engine}:\n{done.stderr}"
+            assert done.returncode == 0, (
+                f"status {done.returncode} on {engine}:\n{done.stdout}{done.stderr}"
+            )
             outputs = {int(f.stem.removeprefix("arg")): np.load(f) for f in out.glob("arg*.npy")}
             counts = json.loads((out / "stats.json").read_text()) if stats else None
             return Result(target, entry, outputs, counts, variant, done.stdout, done.stderr)
