@@ -24,6 +24,8 @@ class Target:
     max_shared_bytes: float = math.inf
     # Settings of the engine that must all give the right result: a name, and its environment.
     variants: dict[str, dict[str, str]] = field(default_factory=lambda: {"": {}})
+    # What the engine opens in each run. Tests load these just once.
+    libraries: tuple[str, ...] = ()
 
 
 REFERENCE = Target("reference", counts_traffic=False)
@@ -41,6 +43,7 @@ TABLE = [
             f"subgroup size {size}": {"LP_NATIVE_VECTOR_WIDTH": str(32 * size)}
             for size in (4, 8, 16)
         },
+        libraries=("libvulkan.so.1", "libvulkan_lvp.so", "libVkLayer_khronos_validation.so"),
     ),
 ]
 

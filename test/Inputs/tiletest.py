@@ -15,18 +15,19 @@ more says so: `run_everywhere(..., targets=targets_with(shared_bytes=2**16))`.
 import json
 import os
 import re
-import subprocess
 import tempfile
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+import forkserver
 import numpy as np
 from targets import COMPILED_TARGETS as COMPILED_TARGETS
 from targets import FULL, TARGETS, describe, targets_with
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+_examples_run = set()
 
 
 def to_bf16(values):
@@ -134,10 +135,8 @@ class Program:
                 (directory / "tuning.json").write_text(json.dumps({"version": 1, "params": params}))
                 command += ["--tuning=tuning.json"]
             command += [*flags, "--", *_save(arguments, directory)]
-            environment = os.environ | describe(target).variants[variant]
-            done = subprocess.run(
-                command, cwd=directory, env=environment, capture_output=True, text=True
-            )
+            row = describe(target)
+            done = forkserver.run(command, directory, row.variants[variant], row.libraries)
             out = directory / "out"
             if done.returncode == 1 and not out.exists():
                 raise RunError(f"on {engine}:\n{done.stderr}")
@@ -149,20 +148,27 @@ class Program:
             return Result(target, entry, outputs, counts, variant, done.stdout, done.stderr)
 
     def run_everywhere(self, *arguments, targets=TARGETS, every_variant=None, **keywords):
-        """A result for each target, the reference first; by default, examples get every variant."""
-        if FULL or every_variant is None:
-            every_variant = FULL or isinstance(self.source, Path)
+        """A result for each target, the reference first.
+
+        By default, the first run of each entry of an example has a result for each variant.
+        """
+        if every_variant is None and isinstance(self.source, Path):
+            example = self.source, keywords.get("entry") or self.entry
+            every_variant = example not in _examples_run
+            _examples_run.add(example)
         runs = [
             {"target": target, "variant": variant}
             for target in targets_with(types=self.types, among=targets)
-            for variant in (describe(target).variants if every_variant else [None])
+            for variant in (describe(target).variants if FULL or every_variant else [None])
         ]
         return for_each(lambda run: self.run(*arguments, **run, **keywords), runs)
 
     def count_everywhere(self, *arguments, targets=TARGETS, **keywords):
         """The statistics of each target that counts traffic, whose name is under "target"."""
         targets = targets_with(counts_traffic=True, among=targets)
-        results = self.run_everywhere(*arguments, targets=targets, stats=True, **keywords)
+        results = self.run_everywhere(
+            *arguments, targets=targets, every_variant=False, stats=True, **keywords
+        )
         return [result.stats | {"target": result.target} for result in results]
 
     def compare(self, *arguments, rtol=0, atol=0, ulps=None, **keywords):
