@@ -212,7 +212,10 @@ static Value convertStorage(OpBuilder &builder, Location loc, Value value,
     return arith::IndexCastOp::create(builder, loc, type, value);
   if (from.isInteger(1))
     return arith::ExtUIOp::create(builder, loc, type, value);
-  return arith::TruncIOp::create(builder, loc, type, value);
+  // LLVM would turn a truncation of loaded bytes into a load of packed bits.
+  return arith::CmpIOp::create(
+      builder, loc, arith::CmpIPredicate::ne, value,
+      createIntConstant(builder, loc, value.getType(), 0));
 }
 
 Value Distributor::readArray(Value array, Value position, Type element,

@@ -9,7 +9,6 @@
 #include "Dialect/Tile/Transforms/Staging.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 
-#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -69,11 +68,22 @@ static Value convert(OpBuilder &builder, Location loc, Value tile, Type element,
   Type type = withElementType(tile.getType(), element);
   if (from == element)
     return tile;
-  if (!from.isIndex() && !element.isIndex())
-    return convertScalarToDtype(builder, loc, tile, element, isUnsigned);
+  if (from.isIndex() || element.isIndex()) {
+    if (isUnsigned)
+      return arith::IndexCastUIOp::create(builder, loc, type, tile);
+    return arith::IndexCastOp::create(builder, loc, type, tile);
+  }
+  bool widens = from.getIntOrFloatBitWidth() < element.getIntOrFloatBitWidth();
+  if (element.isFloat()) {
+    if (widens)
+      return arith::ExtFOp::create(builder, loc, type, tile);
+    return arith::TruncFOp::create(builder, loc, type, tile);
+  }
+  if (!widens)
+    return arith::TruncIOp::create(builder, loc, type, tile);
   if (isUnsigned)
-    return arith::IndexCastUIOp::create(builder, loc, type, tile);
-  return arith::IndexCastOp::create(builder, loc, type, tile);
+    return arith::ExtUIOp::create(builder, loc, type, tile);
+  return arith::ExtSIOp::create(builder, loc, type, tile);
 }
 
 Value Factor::read(OpBuilder &builder, Value step,
