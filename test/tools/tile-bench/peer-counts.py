@@ -23,6 +23,10 @@ for chip in ("sm_90", "gfx942"):
 # CHECK: rmsnorm_f16_1024 Triton 76 20 0 2x64 1x64 0 0 2
 # CHECK: rmsnorm_f32_1009 Triton 123 23 0 8x32 4x32 8 1 4
 # CHECK: rmsnorm_f32_1024 Triton 66 22 0 2x128 1x128 0 0 2
+# CHECK: layernorm Triton 228 48 0 6x128 2x128 0 0 5
+# CHECK: softmax Triton 175 23 0 2x128 2x128 3 1 5
+# CHECK: cumsum Triton 102 24 0 2x128 2x128 3 2 1
+# CHECK: histogram Triton 132 30 0 2x128 0 2 8 1
 
 # CHECK: gfx942
 # CHECK: gelu_rows Triton 472 28 0 1x128 1x128 0 8 0
@@ -32,3 +36,7 @@ for chip in ("sm_90", "gfx942"):
 # CHECK: rmsnorm_f16_1024 Triton 98 13 0 2x64 1x64 0 0 2
 # CHECK: rmsnorm_f32_1009 Triton 174 17 0 8x32 4x32 0 0 4
 # CHECK: rmsnorm_f32_1024 Triton 82 13 0 2x128 1x128 0 0 2
+# CHECK: layernorm Triton 272 54 0 6x128 2x128 0 0 5
+# CHECK: softmax Triton 304 18 0 2x128 2x128 0 0 5
+# CHECK: cumsum Triton 138 21 0 2x128 2x128 0 0 1
+# CHECK: histogram Triton 104 24 0 2x128 0 0 0 1

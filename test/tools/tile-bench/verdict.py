@@ -32,6 +32,8 @@ for given, expected in (
     (row(ALIGNED, compiled=None, eager=90), "**missed**"),
     (row(ALIGNED, ours=None), "**failed**"),
     (row(ALIGNED, right=False), "**failed**"),
+    (row(Regime.COMPUTE, copy=None), "met"),
+    (row(Regime.COMPUTE, eager=99), "**missed**"),
     (row(RAGGED, eager=50), "met"),
     (row(RAGGED, triton=None), "met"),
     (row(RAGGED, copy=80, triton=121, triton_workaround=121), "met"),

@@ -5,17 +5,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .cases import Memref, Sizes
+from .cases import Memref, Sizes, Values
 
 Array = NDArray[Any]
 
 # NumPy has no bf16; `tile-run` takes its bits.
-STORAGE: dict[str, type] = {"bf16": np.uint16, "f16": np.float16, "f32": np.float32}
+STORAGE: dict[str, type] = {
+    "bf16": np.uint16,
+    "f16": np.float16,
+    "f32": np.float32,
+    "i32": np.int32,
+}
 
 # Two steps of a narrow type; for f32, room for a sum in another order and approximate roots.
-RELATIVE_TOLERANCE = {"bf16": 2.0**-6, "f16": 2.0**-9, "f32": 1e-5}
-# Sums of f32 terms near 1 cancel to this, as 1 + erf(x) does for negative x.
-ABSOLUTE_TOLERANCE = 2e-6
+RELATIVE_TOLERANCE = {"bf16": 2.0**-6, "f16": 2.0**-9, "f32": 1e-5, "i32": 0}
 
 
 def encode(values: Array, dtype: str) -> Array:
@@ -31,21 +34,34 @@ def decode(stored: Array, dtype: str) -> Array:
     return stored.astype(np.float64)
 
 
+def shape_values(normal: Any, memref: Memref, sizes: Sizes) -> Any:
+    """Turns a NumPy or PyTorch array of normal deviates into what `memref` holds."""
+    match memref.values:
+        case Values.POSITIVE:
+            return abs(normal) + 1
+        case Values.BINS:
+            return abs(normal) * 2**20 % sizes["bins"]
+        case Values.DOMINANT:
+            normal.reshape(-1)[:: len(normal) + 1] += 2 * len(normal)
+    return normal
+
+
 def make_input(memref: Memref, sizes: Sizes, random: np.random.Generator) -> Array:
     """What a kernel only writes starts as NaN, so that an element that it misses is wrong."""
     shape = memref.extents(sizes)
-    values = random.standard_normal(shape) if memref.read else np.full(shape, np.nan)
-    return encode(values, memref.dtype)
+    if not memref.read:
+        return encode(np.full(shape, np.nan), memref.dtype)
+    return encode(shape_values(random.standard_normal(shape), memref, sizes), memref.dtype)
 
 
-def is_close(actual: Any, expected: Any, dtype: str) -> Any:
+def is_close(actual: Any, expected: Any, dtype: str, tolerance: float) -> Any:
     """Compares NumPy or PyTorch arrays by element. NaN is close to nothing."""
-    return abs(actual - expected) <= ABSOLUTE_TOLERANCE + RELATIVE_TOLERANCE[dtype] * abs(expected)
+    return abs(actual - expected) <= tolerance + RELATIVE_TOLERANCE[dtype] * abs(expected)
 
 
-def find_mismatch(actual: Array, expected: Array, dtype: str) -> str | None:
+def find_mismatch(actual: Array, expected: Array, dtype: str, tolerance: float = 0) -> str | None:
     got, wanted = decode(actual, dtype).ravel(), decode(expected, dtype).ravel()
-    wrong = np.flatnonzero(~is_close(got, wanted, dtype))
+    wrong = np.flatnonzero(~is_close(got, wanted, dtype, tolerance))
     if not wrong.size:
         return None
     first = wrong[0]

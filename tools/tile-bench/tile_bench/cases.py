@@ -2,9 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
+from typing import Any
 
-ELEMENT_BYTES = {"bf16": 2, "f16": 2, "f32": 4}
+ELEMENT_BYTES = {"bf16": 2, "f16": 2, "f32": 4, "i32": 4}
 
 # Ten times the L2 cache of an H100.
 LARGE_BYTES = 512 << 20
@@ -13,12 +14,22 @@ LARGE_BYTES = 512 << 20
 Sizes = dict[str, int]
 
 
+class Values(Enum):
+    """What an input holds."""
+
+    NORMAL = auto()
+    POSITIVE = auto()
+    BINS = auto()  # integers below the size named "bins"
+    DOMINANT = auto()  # a square matrix whose diagonal needs no pivoting
+
+
 @dataclass(frozen=True)
 class Memref:
     dtype: str
     shape: tuple[int | str, ...]  # a string names a dynamic extent
     read: bool = True
     written: bool = False
+    values: Values = Values.NORMAL
 
     def extents(self, sizes: Sizes) -> tuple[int, ...]:
         return tuple(sizes[e] if isinstance(e, str) else e for e in self.shape)
@@ -34,6 +45,14 @@ class Regime(Enum):
     ALIGNED = "aligned"
     RAGGED = "ragged"
     SMALL = "small"
+    COMPUTE = "compute-bound"
+
+
+class Goal(Enum):
+    """Which instructions a goal compares with Triton's."""
+
+    WHOLE_KERNEL = auto()
+    FULL_TILES = auto()
 
 
 @dataclass(frozen=True)
@@ -45,7 +64,14 @@ class Case:
     checked: tuple[Sizes, ...]  # the last is the typical one, from which peers specialise
     timed: dict[Regime, Sizes]
     in_place: tuple[int, int] | None = None  # two parameters that may be one buffer
-    in_goal: bool = True  # whether the goal for instruction counts covers it
+    goal: Goal | None = Goal.WHOLE_KERNEL
+    launch: int = 0  # which of the entry's launches is counted
+    # Absolute. Sums of f32 terms near 1 cancel to the default, as 1 + erf(x) does for negative x.
+    tolerance: float = 2e-6
+
+    @property
+    def kernel(self) -> str:
+        return f"{self.entry}__{self.launch}" if self.launch else self.entry
 
     @property
     def typical(self) -> Sizes:
@@ -64,6 +90,10 @@ def describe(sizes: Sizes) -> str:
     return ", ".join(f"{name}={value}" for name, value in sizes.items())
 
 
+def _output(dtype: str, shape: tuple[int | str, ...]) -> Memref:
+    return Memref(dtype, shape, read=False, written=True)
+
+
 def _rmsnorm(dtype: str, width: int, regime: Regime) -> Case:
     rows = ("rows", width)
     return Case(
@@ -73,7 +103,7 @@ def _rmsnorm(dtype: str, width: int, regime: Regime) -> Case:
         parameters=(
             Memref(dtype, rows),
             Memref(dtype, (width,)),
-            Memref(dtype, rows, read=False, written=True),
+            _output(dtype, rows),
             1e-6,
         ),
         checked=({"rows": 0}, {"rows": 1}, {"rows": 19}),
@@ -82,6 +112,28 @@ def _rmsnorm(dtype: str, width: int, regime: Regime) -> Case:
             Regime.SMALL: {"rows": 8},
         },
         in_place=(0, 2),
+    )
+
+
+def _example(name: str, *parameters: Memref | float, **fields: Any) -> Case:
+    """An entry that has the name of its file and of the peers' operation."""
+    timed = fields.pop("timed", {})
+    fields.setdefault("goal", Goal.FULL_TILES if timed else None)
+    return Case(name, name, name, parameters, timed=timed, **fields)
+
+
+def _along_rows(name: str, tolerance: float) -> Case:
+    return _example(
+        name,
+        Memref("f32", ("rows", "width")),
+        _output("f32", ("rows", "width")),
+        checked=({"rows": 2, "width": 2501}, {"rows": 5, "width": 1024}),
+        timed={
+            regime: {"rows": LARGE_BYTES // (4 * width), "width": width}
+            for regime, width in ((Regime.ALIGNED, 1024), (Regime.RAGGED, 1000))
+        },
+        in_place=(0, 1),
+        tolerance=tolerance,
     )
 
 
@@ -105,7 +157,7 @@ CASES = (
             Regime.RAGGED: {"n": LARGE_BYTES // 2 + 3},
             Regime.SMALL: {"n": 8192},
         },
-        in_goal=False,
+        goal=None,
     ),
     _rmsnorm("f16", 1009, Regime.RAGGED),
     _rmsnorm("f16", 1024, Regime.ALIGNED),
@@ -117,11 +169,83 @@ CASES = (
         operation="fma",
         parameters=(
             *[Memref("f32", ("rows", 16384))] * 3,
-            Memref("f32", ("rows", 16384), read=False, written=True),
+            _output("f32", ("rows", 16384)),
         ),
         checked=({"rows": 0}, {"rows": 3}),
         timed={Regime.ALIGNED: {"rows": LARGE_BYTES // 65536}},
         in_place=(0, 3),
-        in_goal=False,
+        goal=None,
+    ),
+    _example(
+        "layernorm",
+        Memref("f16", ("rows", 4096)),
+        *[Memref("f16", (4096,))] * 2,
+        _output("f16", ("rows", 4096)),
+        1e-5,
+        checked=({"rows": 3},),
+        timed={Regime.ALIGNED: {"rows": LARGE_BYTES // 8192}},
+        in_place=(0, 3),
+    ),
+    _example(
+        "layernorm_apply",
+        Memref("f16", ("rows", "width")),
+        *[Memref("f16", ("width",))] * 2,
+        Memref("f32", ("rows", "shards", 2), values=Values.POSITIVE),
+        _output("f16", ("rows", "width")),
+        checked=({"rows": 3, "width": 403, "shards": 2}, {"rows": 2, "width": 1152, "shards": 3}),
+        timed={Regime.ALIGNED: {"rows": LARGE_BYTES // 2304, "width": 1152, "shards": 16}},
+        goal=None,
+        tolerance=2e-2,
+    ),
+    _along_rows("softmax", tolerance=1e-9),
+    _along_rows("cumsum", tolerance=5e-4),
+    _example(
+        "transpose",
+        Memref("f32", ("rows", "columns")),
+        _output("f32", ("columns", "rows")),
+        checked=({"rows": 67, "columns": 131}, {"rows": 64, "columns": 128}),
+        timed={
+            Regime.ALIGNED: {"rows": 8192, "columns": 16384},
+            Regime.RAGGED: {"rows": 9000, "columns": 15000},
+        },
+    ),
+    _example(
+        "histogram",
+        Memref("i32", ("n",), values=Values.BINS),
+        Memref("i32", ("bins",), written=True),
+        checked=({"n": 1001, "bins": 3}, {"n": 4096, "bins": 256}),
+        timed={Regime.COMPUTE: {"n": LARGE_BYTES // 16, "bins": 65536}},
+    ),
+    _example(
+        "lud",
+        Memref("f32", ("n", "n"), written=True, values=Values.DOMINANT),
+        checked=({"n": 17}, {"n": 144}),
+        timed={Regime.COMPUTE: {"n": 2048}},
+        launch=2,
+        tolerance=1e-5,
+    ),
+    _example(
+        "rope",
+        Memref("f16", ("tokens", 3, "heads", 128), written=True),
+        *[Memref("f32", ("tokens", 64))] * 2,
+        checked=({"tokens": 3, "heads": 11},),
+    ),
+    _example(
+        "embedding",
+        Memref("f32", ("bins", "width")),
+        Memref("i32", ("n",), values=Values.BINS),
+        _output("f32", ("n", "width")),
+        checked=({"bins": 50, "width": 200, "n": 19},),
+    ),
+    _example(
+        "rmsnorm_backward",
+        Memref("f32", ("rows", 1024)),
+        Memref("f32", (1024,)),
+        Memref("f32", ("rows", 1024)),
+        _output("f32", ("rows", 1024)),
+        _output("f32", (1024,)),
+        1e-6,
+        checked=({"rows": 19},),
+        tolerance=2e-5,
     ),
 )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .cases import Case
 from .chart import Chart
-from .errors import require_module
+from .errors import Unavailable, require_module
 from .report import Report, judge
 from .targets import TARGETS
 from .toolchain import Toolchain, describe_processor, peak_memory, run
@@ -50,8 +50,11 @@ def generate_kernel(stages: int, elements: int) -> str:
 
 def measure(tools: Toolchain, cases: Sequence[Case], repeat: int) -> Report:
     require_module("triton")
-    from .peers import triton_compiler
+    from .peers import triton_compiler, triton_kernels
 
+    cases = [case for case in cases if case.operation in triton_kernels.OPERATIONS]
+    if not cases:
+        raise Unavailable("Triton has none of these operations")
     times, megabytes = {}, {}
     for case in cases:
         ours, megabytes[case.entry] = _measure_ours(tools, tools.source(case), case.entry, repeat)

@@ -17,6 +17,7 @@ class Comparison:
     case: Case
     ours: Counts
     triton: Counts
+    spill_bytes: int  # of all our kernels for the entry
 
     @property
     def ratio(self) -> float:
@@ -61,3 +62,13 @@ def judge_each(report: Report, comparisons: Sequence[Comparison]) -> None:
             )
         )
     report.add_table(["Kernel", "Ratio", "Goal", "Control", "Goal"], rows)
+
+
+def judge_full_tiles(report: Report, comparisons: Sequence[Comparison]) -> None:
+    mean = geometric_mean(c.ratio for c in comparisons)
+    spills = sum(c.spill_bytes for c in comparisons)
+    report.add_text(
+        f"On the path of full tiles in {', '.join(f'`{c.case.kernel}`' for c in comparisons)}, the "
+        f"ratio's geometric mean is **{mean:.3f}** (goal: under 1, {judge(mean < 1)}). All kernels "
+        f"of those entries spill {spills} bytes (goal: none, {judge(not spills)})."
+    )

@@ -1,6 +1,5 @@
 """What each optimisation is worth: switch it off, run the result, and count."""
 
-import json
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
@@ -27,19 +26,16 @@ def measure(tools: Toolchain, cases: Sequence[Case]) -> Report:
     wrong: dict[str, list[str]] = {name: [] for name in SETTINGS}
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        stats = scratch / "stats.json"
-        emulate = (f"--target={tools.chip}", "--emulate", f"--stats={stats}")
         for case in cases:
             trial = Trial(case, case.typical)
             inputs = trial.make_inputs()
             expected = trial.run_reference(tools, inputs, scratch)
             for name, setting in SETTINGS.items():
                 options = [f"--pipeline-options={setting}"] if setting else []
-                actual = trial.run(tools, inputs, scratch, *emulate, *options)
+                actual, executed = trial.emulate(tools, inputs, scratch, *options)
                 if mismatch := trial.find_mismatch(actual, expected):
                     wrong[name].append(f"Wrong without {name}: {trial}, {mismatch}")
-                counts = count_ours(tools, case, *options)[case.entry]
-                executed = json.loads(stats.read_text())
+                counts = count_ours(tools, case, *options)[case.kernel]
                 totals[name].update(
                     {
                         "Instructions": counts.instructions,

@@ -1,5 +1,6 @@
 """One run of a case on given inputs, and what the reference interpreter makes of it."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,9 +55,18 @@ class Trial:
     def run_reference(self, tools: Toolchain, inputs: Buffers, scratch: Path) -> Buffers:
         return self.run(tools, inputs, scratch, "--target=reference")
 
+    def emulate(
+        self, tools: Toolchain, inputs: Buffers, scratch: Path, *options: str
+    ) -> tuple[Buffers, dict[str, int]]:
+        """Returns the buffers, and the emulator's statistics."""
+        stats = scratch / "stats.json"
+        engine = (f"--target={tools.chip}", "--emulate", f"--stats={stats}")
+        return self.run(tools, inputs, scratch, *engine, *options), json.loads(stats.read_text())
+
     def find_mismatch(self, actual: Buffers, expected: Buffers) -> str | None:
         for number, array in expected.items():
-            if mismatch := find_mismatch(actual[number], array, self.case.memrefs[number].dtype):
+            dtype = self.case.memrefs[number].dtype
+            if mismatch := find_mismatch(actual[number], array, dtype, self.case.tolerance):
                 return f"argument {number}: {mismatch}"
         return None
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..arrays import STORAGE, is_close
+from ..arrays import STORAGE, is_close, shape_values
 from ..cases import Case, Memref, Regime, Sizes
 from ..errors import BenchError
 from ..peers import torch_operations
@@ -21,10 +21,14 @@ WARM_UPS, SAMPLES = 10, 40
 # A small workload is timed in batches, so that it measures the rate at which calls get through.
 SMALL_BATCH = 50
 
-_TYPES = {"bf16": torch.bfloat16, "f16": torch.float16, "f32": torch.float32}
+_TYPES = {"bf16": torch.bfloat16, "f16": torch.float16, "f32": torch.float32, "i32": torch.int32}
 
 # Enqueues the work. It returns the result, or None for one that is in the written argument.
 Call = Callable[[], Any]
+
+
+def _widen(tensor: Any) -> Any:
+    return tensor.double() if tensor.is_floating_point() else tensor.long()
 
 
 class _Problem:
@@ -34,7 +38,7 @@ class _Problem:
         self.case, self.sizes = case, sizes
         torch.manual_seed(0)
         self.arguments: list[Any] = [
-            torch.randn(p.extents(sizes), dtype=_TYPES[p.dtype], device=device)
+            shape_values(torch.randn(p.extents(sizes), device=device), p, sizes).to(_TYPES[p.dtype])
             if isinstance(p, Memref)
             else p
             for p in case.parameters
@@ -44,7 +48,7 @@ class _Problem:
         if not self._memref.read:
             self.output.fill_(float("nan"))
         self._initial = self.output.clone()
-        wide = (a.double() if torch.is_tensor(a) else a for a in self.arguments)
+        wide = (_widen(a) if torch.is_tensor(a) else a for a in self.arguments)
         self._expected = torch_operations.OPERATIONS[case.operation](*wide)
 
     def reset(self) -> None:
@@ -55,7 +59,8 @@ class _Problem:
         self.reset()
         result = call()
         actual = (self.output if result is None else result).double()
-        if wrong := int((~is_close(actual, self._expected, self._memref.dtype)).sum()):
+        close = is_close(actual, self._expected, self._memref.dtype, self.case.tolerance)
+        if wrong := int((~close).sum()):
             raise BenchError(f"{wrong} of {actual.numel()} elements are wrong")
 
 
@@ -116,7 +121,7 @@ def _list_calls(
             yield "", Library(bundle.library(case)).bind(case, problem.sizes, addresses, stream)
         case Contender.OURS:
             yield "", lambda: _call_through_mock(bundle, problem)
-        case Contender.COPY:
+        case Contender.COPY if Regime.COMPUTE not in case.timed:
             words, device = case.traffic(problem.sizes) // 32 * 4, problem.output.device
             source = torch.randn(words, dtype=torch.float32, device=device)
             target = torch.empty_like(source)

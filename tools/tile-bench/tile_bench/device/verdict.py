@@ -48,8 +48,11 @@ def decide(row: Row) -> str:
                 return False
         return None if not timed or row.has_failure(*rivals) else True
 
+    conditions: tuple[bool | None, ...]
     if row.workload.regime is Regime.ALIGNED:
         conditions, decisive = (beats(_PEERS, 1), near_copy), False
+    elif row.workload.regime is Regime.COMPUTE:
+        conditions, decisive = (beats(_PEERS, 1),), False
     else:
         conditions, decisive = (beats(_TRITONS, RAGGED_SPEEDUP_GOAL), near_copy), True
     if decisive in conditions:
@@ -64,7 +67,8 @@ def add_times(report: Report, rows: Sequence[Row]) -> None:
     report.add_text(
         "Microseconds on large data. The goals, set for an H100: on aligned sizes, no slower than "
         f"any peer and at least {COPY_FRACTION_GOAL:.0%} of the copy's bandwidth; on ragged sizes, "
-        f"{RAGGED_SPEEDUP_GOAL} times as fast as Triton, or that bandwidth."
+        f"{RAGGED_SPEEDUP_GOAL} times as fast as Triton, or that bandwidth; where arithmetic or "
+        "atomics set the pace, no slower than any peer."
     )
     report.add_table(
         ["Kernel", "Size", *names, "Our GB/s", "Of copy", "Goal"],

@@ -17,7 +17,7 @@ from ..cases import Case, Memref
 from ..targets import Target
 from .triton_kernels import OPERATIONS, Operation
 
-_TYPES = {"bf16": tl.bfloat16, "f16": tl.float16, "f32": tl.float32}
+_TYPES = {"bf16": tl.bfloat16, "f16": tl.float16, "f32": tl.float32, "i32": tl.int32}
 
 
 @dataclass(frozen=True)

@@ -64,16 +64,82 @@ def fma_whole(a: tl.tensor, b: tl.tensor, c: tl.tensor, y: tl.tensor, BLOCK: tl.
     tl.store(y + i, tl.fma(tl.load(a + i), tl.load(b + i), tl.load(c + i)))
 
 
+@triton.jit
+def layernorm_row(
+    src: tl.tensor,
+    gain: tl.tensor,
+    bias: tl.tensor,
+    dst: tl.tensor,
+    eps: tl.tensor,
+    WIDTH: tl.constexpr,
+) -> None:
+    col = tl.arange(0, WIDTH)
+    at = tl.program_id(0) * WIDTH + col
+    v = tl.load(src + at).to(tl.float32)
+    g = tl.load(gain + col).to(tl.float32)
+    b = tl.load(bias + col).to(tl.float32)
+    centred = v - tl.sum(v) / WIDTH
+    tl.store(dst + at, centred * tl.rsqrt(tl.sum(centred * centred) / WIDTH + eps) * g + b)
+
+
+@triton.jit
+def softmax_row(src: tl.tensor, dst: tl.tensor, width: tl.tensor, BLOCK: tl.constexpr) -> None:
+    col = tl.arange(0, BLOCK)
+    at = tl.program_id(0) * width + col
+    v = tl.load(src + at, mask=col < width, other=float("-inf"))
+    e = tl.exp(v - tl.max(v))
+    tl.store(dst + at, e / tl.sum(e), mask=col < width)
+
+
+@triton.jit
+def cumsum_row(src: tl.tensor, dst: tl.tensor, width: tl.tensor, BLOCK: tl.constexpr) -> None:
+    col = tl.arange(0, BLOCK)
+    at = tl.program_id(0) * width + col
+    v = tl.load(src + at, mask=col < width, other=0.0)
+    tl.store(dst + at, tl.cumsum(v, 0), mask=col < width)
+
+
+@triton.jit
+def transpose_tile(
+    src: tl.tensor, dst: tl.tensor, rows: tl.tensor, cols: tl.tensor, TILE: tl.constexpr
+) -> None:
+    r = (tl.program_id(0) * TILE + tl.arange(0, TILE))[:, None]
+    c = (tl.program_id(1) * TILE + tl.arange(0, TILE))[None, :]
+    live = (r < rows) & (c < cols)
+    tl.store(dst + c * rows + r, tl.load(src + r * cols + c, mask=live), mask=live)
+
+
+@triton.jit
+def histogram_block(
+    samples: tl.tensor, counts: tl.tensor, n: tl.tensor, BLOCK: tl.constexpr
+) -> None:
+    """Unlike ours, it trusts each sample to name a bin."""
+    i = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+    tl.atomic_add(counts + tl.load(samples + i, mask=i < n), 1, mask=i < n, sem="relaxed")
+
+
+@triton.jit
+def lu_interior(matrix: tl.tensor, n: tl.tensor, pivot: tl.tensor, TILE: tl.constexpr) -> None:
+    k = pivot + tl.arange(0, 16)
+    r = (pivot + 16 + tl.program_id(1) * TILE + tl.arange(0, TILE))[:, None]
+    c = (pivot + 16 + tl.program_id(0) * TILE + tl.arange(0, TILE))[None, :]
+    lower = tl.load(matrix + r * n + k[None, :], mask=r < n)
+    upper = tl.load(matrix + k[:, None] * n + c, mask=c < n)
+    at, live = matrix + r * n + c, (r < n) & (c < n)
+    tl.store(at, tl.dot(-lower, upper, tl.load(at, mask=live), input_precision="ieee"), mask=live)
+
+
 @dataclass(frozen=True)
 class Launch:
     kernel: Any
-    programs: int
+    programs: int | tuple[int, int]
     arguments: tuple[Any, ...]
     block: int
     warps: int
 
     def __call__(self) -> None:
-        self.kernel[(self.programs,)](*self.arguments, self.block, num_warps=self.warps)
+        grid = self.programs if isinstance(self.programs, tuple) else (self.programs,)
+        self.kernel[grid](*self.arguments, self.block, num_warps=self.warps)
 
     def __str__(self) -> str:
         return f"block {self.block}, {self.warps} warps"
@@ -113,12 +179,54 @@ def _fma(*tensors: Any) -> Iterator[Launch]:
         yield Launch(fma_whole, n // block, tensors, block, warps)
 
 
+def _layernorm(src: Any, *others: Any) -> Iterator[Launch]:
+    rows, width = src.shape
+    for warps in (8, 4, 16):
+        yield Launch(layernorm_row, rows, (src, *others), width, warps)
+
+
+def _along_rows(kernel: Any) -> Operation:
+    def launches(src: Any, dst: Any) -> Iterator[Launch]:
+        rows, width = src.shape
+        for warps in (4, 8, 2, 1):
+            yield Launch(kernel, rows, (src, dst, width), triton.next_power_of_2(width), warps)
+
+    return launches
+
+
+def _transpose(src: Any, dst: Any) -> Iterator[Launch]:
+    rows, cols = src.shape
+    for tile, warps in ((64, 8), (64, 4), (32, 4), (128, 8)):
+        grid = triton.cdiv(rows, tile), triton.cdiv(cols, tile)
+        yield Launch(transpose_tile, grid, (src, dst, rows, cols), tile, warps)
+
+
+def _histogram(samples: Any, counts: Any) -> Iterator[Launch]:
+    (n,) = samples.shape
+    for block, warps in ((1024, 4), (1024, 8), (128, 4)):
+        yield Launch(histogram_block, triton.cdiv(n, block), (samples, counts, n), block, warps)
+
+
+def _lu_interior(matrix: Any) -> Iterator[Launch]:
+    n, pivot = matrix.shape[0], 16
+    tiles = triton.cdiv(n - pivot - 16, 64)
+    yield Launch(lu_interior, (tiles, tiles), (matrix, n, pivot), 64, 8)
+
+
 OPERATIONS: dict[str, Operation] = {
     "gelu_rows": _gelu_rows,
     "gelu": _any_length(gelu_masked),
     "rmsnorm": _rmsnorm,
     "fma": _fma,
+    "layernorm": _layernorm,
+    "softmax": _along_rows(softmax_row),
+    "cumsum": _along_rows(cumsum_row),
+    "transpose": _transpose,
+    "histogram": _histogram,
 }
+
+# Of these, Triton has only the launch whose code is counted.
+PARTS: dict[str, Operation] = {"lud": _lu_interior}
 
 # Triton vectorises only where a run-time size divides by 16, so its users write `n // 8 * 8`.
 WORKAROUNDS: dict[str, Operation] = {"gelu": _any_length(gelu_rounded)}
