@@ -10,4 +10,5 @@ add_subdirectory(Support)
 add_subdirectory(Target)
 
 add_tile_library(TileInitAll InitAll.cpp
-  LINK TileCommonPipeline TileHostToLLVM TileIPU TileNVVM TileROCDL TileSPIRV)
+  LINK TileAIR TileCommonPipeline TileHostToLLVM TileIPU TileNVVM TileROCDL
+  TileSPIRV)

@@ -9,6 +9,7 @@
 #include "Conversion/ExpandMath/ExpandMath.h"
 #include "Conversion/HostToLLVM/Passes.h"
 #include "Dialect/IPU/IR/IPU.h"
+#include "Target/AIR/Passes.h"
 #include "Target/CommonPipeline.h"
 #include "Target/IPU/Passes.h"
 #include "Target/NVVM/Passes.h"
@@ -46,6 +47,7 @@ void tile::registerTilePassesAndPipelines() {
   registerHostToLLVMPasses();
   registerExpandMathPasses();
   registerTileToIPUPipeline();
+  registerTileToAIRPipeline();
   registerTileToNVVMPipeline();
   registerTileToROCDLPipeline();
   registerTileToSPIRVPipeline();

@@ -48,7 +48,7 @@ lint)
   install_python
   ;;
 test)
-  install_debian rocm-device-libs mesa-vulkan-drivers vulkan-validationlayers spirv-tools
+  install_debian llvm-14 rocm-device-libs mesa-vulkan-drivers vulkan-validationlayers spirv-tools
   install_python
   ;;
 *) install_python ;;

@@ -35,11 +35,16 @@ config.substitutions += [
     ("%build", str(binary)),
     ("%mock_cuda", str(binary / "test" / "mock-cuda")),
     ("%mock_hip", str(binary / "test" / "mock-hip")),
+    ("%mock_metal", str(binary / "test" / "mock-metal")),
 ]
 
 for tool in ("ptxas", "nvdisasm"):
     if shutil.which(tool, path=config.environment["PATH"]):
         config.available_features.add(tool)
+
+# The last LLVM that refuses opaque pointers, as Apple's does.
+if shutil.which("llvm-as-14"):
+    config.available_features.add("llvm-14")
 
 # NVIDIA's runtime wheel holds CUDA's headers, and Triton's holds HIP's.
 headers = {"cuda": "nvidia/*/include/cuda.h", "hip": "triton/backends/amd/include/hip"}

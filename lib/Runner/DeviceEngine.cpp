@@ -12,7 +12,6 @@
 #include "Target/Host/Executable.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace mlir;
@@ -95,8 +94,7 @@ static Engine createEmulator(const CompiledProgram &program, StringRef reason) {
       simt::createEmulator(*program.target);
   Engine engine{.emulator = emulator.get()};
   engine.device = std::move(emulator);
-  llvm::raw_string_ostream image(engine.image);
-  llvm::WriteBitcodeToFile(*program.device, image);
+  engine.image = emitFinalIR(program);
   return engine;
 }
 

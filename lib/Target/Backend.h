@@ -10,6 +10,8 @@
 #include "Target/CommonPipeline.h"
 #include "Target/Compiler.h"
 
+#include "llvm/Bitcode/BitcodeWriter.h"
+
 namespace mlir::tile {
 
 /// The target's steps of `compileProgram`, `emitAssembly` and `emitBinary`.
@@ -31,6 +33,13 @@ public:
 
   virtual FailureOr<std::string>
   emitAssembly(const CompiledProgram &program) const = 0;
+
+  virtual std::string emitFinalIR(const CompiledProgram &program) const {
+    std::string bitcode;
+    llvm::raw_string_ostream os(bitcode);
+    llvm::WriteBitcodeToFile(*program.device, os);
+    return bitcode;
+  }
 
   /// Empty if `assemble` can run.
   virtual StringRef whyNoAssembler(const ToolkitPaths &toolkit) const {

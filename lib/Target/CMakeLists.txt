@@ -5,8 +5,10 @@ add_tile_library(TileCommonPipeline CommonPipeline.cpp LINK TileToGPU)
 add_tile_library(TileCodeGen CodeGen.cpp LLVMBackend.cpp)
 
 add_tile_library(TileCompiler Compiler.cpp Report.cpp SubgroupSizes.cpp
-  LINK TileCodeGen TileIPU TileNVVM TileROCDL TileSPIRV TileSupport TileTargetInfo)
+  LINK TileAIR TileCodeGen TileIPU TileNVVM TileROCDL TileSPIRV TileSupport
+  TileTargetInfo)
 
+add_subdirectory(AIR)
 add_subdirectory(Host)
 add_subdirectory(IPU)
 add_subdirectory(NVVM)

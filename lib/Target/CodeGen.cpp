@@ -72,21 +72,21 @@ public:
 } // namespace
 
 /// There is no C library on a GPU, and a kernel named `exp` is not its `exp`.
-static TargetLibraryInfoImpl getEmptyLibraryInfo(const TargetMachine &machine) {
-  TargetLibraryInfoImpl info(machine.getTargetTriple());
+static TargetLibraryInfoImpl getEmptyLibraryInfo(const Module &module) {
+  TargetLibraryInfoImpl info(module.getTargetTriple());
   info.disableAllFunctions();
   return info;
 }
 
-void mlir::tile::runPasses(Module &module, TargetMachine &machine,
+void mlir::tile::runPasses(Module &module, TargetMachine *machine,
                            StringRef pipeline) {
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;
   llvm::ModuleAnalysisManager modules;
-  PassBuilder builder(&machine);
+  PassBuilder builder(machine);
   functions.registerPass(
-      [&] { return TargetLibraryAnalysis(getEmptyLibraryInfo(machine)); });
+      [&] { return TargetLibraryAnalysis(getEmptyLibraryInfo(module)); });
   builder.registerLoopAnalyses(loops);
   builder.registerFunctionAnalyses(functions);
   builder.registerCGSCCAnalyses(components);
@@ -133,7 +133,7 @@ Error mlir::tile::linkLibrary(Module &module, TargetMachine &machine,
     return error;
 
   configure();
-  runPasses(module, machine, "always-inline,globaldce");
+  runPasses(module, &machine, "always-inline,globaldce");
   auto undefined = find_if(module, isUndefined);
   if (undefined != module.end())
     return createStringError("it does not define " + undefined->getName());
@@ -141,7 +141,7 @@ Error mlir::tile::linkLibrary(Module &module, TargetMachine &machine,
 }
 
 void mlir::tile::optimizeKernels(Module &module, TargetMachine &machine) {
-  runPasses(module, machine, kKernelPasses);
+  runPasses(module, &machine, kKernelPasses);
   for (Function &function : module)
     if (!function.isDeclaration())
       forbidUnrolling(function);
@@ -155,7 +155,7 @@ Expected<std::string> mlir::tile::generateAssembly(const Module &module,
   SmallString<0> assembly;
   raw_svector_ostream os(assembly);
   CodeGenPasses passes;
-  passes.add(new TargetLibraryInfoWrapperPass(getEmptyLibraryInfo(machine)));
+  passes.add(new TargetLibraryInfoWrapperPass(getEmptyLibraryInfo(module)));
   if (machine.addPassesToEmitFile(passes, os, nullptr,
                                   CodeGenFileType::AssemblyFile))
     return createStringError("the target has no assembly printer");

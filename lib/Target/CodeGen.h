@@ -16,8 +16,9 @@
 
 namespace mlir::tile {
 
-/// Runs `pipeline`, which is written as `opt` takes it.
-void runPasses(llvm::Module &module, llvm::TargetMachine &machine,
+/// Runs `pipeline`, which is written as `opt` takes it. `machine` is null for a
+/// target that LLVM does not know.
+void runPasses(llvm::Module &module, llvm::TargetMachine *machine,
                StringRef pipeline);
 
 /// Defines the functions that `module` calls from the bitcode file at `path`,

@@ -8,6 +8,7 @@
 
 #include "Conversion/GPUForm.h"
 #include "Support/Source.h"
+#include "Target/AIR/AIRBackend.h"
 #include "Target/IPU/IPUBackend.h"
 #include "Target/NVVM/NVVMBackend.h"
 #include "Target/ROCDL/ROCDLBackend.h"
@@ -26,10 +27,8 @@ static const Backend &getBackend(const TargetInfo &target) {
     return getROCDLBackend();
   case Architecture::SPIRV:
     return getSPIRVBackend();
-
   case Architecture::AIR:
-    break;
-
+    return getAIRBackend();
   case Architecture::IPU:
     return getIPUBackend();
   }
@@ -124,6 +123,10 @@ ArrayRef<OutputFormat> tile::getOutputFormats(const TargetInfo &target) {
 
 FailureOr<std::string> tile::emitAssembly(const CompiledProgram &program) {
   return getBackend(*program.target).emitAssembly(program);
+}
+
+std::string tile::emitFinalIR(const CompiledProgram &program) {
+  return getBackend(*program.target).emitFinalIR(program);
 }
 
 bool tile::canEmitBinary(const CompiledProgram &program) {

@@ -130,6 +130,10 @@ FailureOr<CompiledProgram> compileProgram(ModuleOp source,
 /// text or a SPIR-V module.
 FailureOr<std::string> emitAssembly(const CompiledProgram &program);
 
+/// Returns `program.device` for the emulator: as the text that the target takes
+/// if that is LLVM IR, and else as bitcode.
+std::string emitFinalIR(const CompiledProgram &program);
+
 /// Whether the vendor's assembler, which `emitBinary` runs, is there.
 bool canEmitBinary(const CompiledProgram &program);
 

@@ -82,6 +82,27 @@ static constexpr TargetInfo describeVulkan(int64_t subgroupSize) {
           .registerGranule = 8};
 }
 
+/// Apple publishes the limits of threads and threadgroup memory. The figures of
+/// a core and of private memory are estimates.
+static constexpr TargetInfo describeApple() {
+  return {.chip = "apple",
+          .architecture = Architecture::AIR,
+          .subgroupSize = 32,
+          .maxThreads = 1024,
+          .maxGrid = {INT32_MAX, 65535, 65535},
+          .maxGridThreads = UINT32_MAX,
+          .maxAccessBytes = 16,
+          .sectorBytes = 32,
+          .maxSharedBytes = int64_t{32} * 1024,
+          .sharedBytesPerCore = int64_t{64} * 1024,
+          .sharedBanks = 32,
+          .maxPrivateBytes = int64_t{64} * 1024,
+          .maxRegistersPerThread = 128,
+          .registersPerCore = 53248,
+          .maxThreadsPerCore = 1024,
+          .registerGranule = 4};
+}
+
 /// A core is a tile, and a thread one of its workers. Shared memory and private
 /// tiles leave room in the tile's 624 KiB for code and data.
 static constexpr TargetInfo describeIPU(StringRef chip) {
@@ -118,6 +139,7 @@ static constexpr TargetInfo kTargets[] = {
     describeAMD("gfx942", 64, 8, 512, 8, 64),
     describeAMD("gfx1100", 32, 16, 1536, 24, 128),
     describeVulkan(32),
+    describeApple(),
     describeIPU("ipu2"),
     describeIPU("ipu21"),
 };

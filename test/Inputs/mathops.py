@@ -2,7 +2,7 @@
 
 import numpy as np
 from elementwise import DTYPES, apply_ops
-from tiletest import COMPILED_TARGETS, from_bf16, targets_with, to_bf16, ulp_distance
+from tiletest import COMPILED_TARGETS, describe, from_bf16, targets_with, to_bf16, ulp_distance
 
 COUNT = 1024
 
@@ -52,11 +52,21 @@ def check(
             wrong = actual != expected if result[0] == "i" else _differ(actual, expected, ulps)
             if atol:
                 wrong &= ~np.isclose(actual, expected, rtol=0, atol=atol)
+            if describe(target).flushes_subnormals:
+                wrong &= ~(_is_subnormal(x) | _is_subnormal(y) | _is_subnormal(expected))
             at = np.argmax(wrong)
             assert not wrong.any(), (
                 f"{op} on {target} gives {actual[at]!r}, not {expected[at]!r}, "
                 f"for {x[at]!r}, {y[at]!r}"
             )
+
+
+def _is_subnormal(values):
+    """Only in f32 and bf16, which share their range."""
+    values = from_bf16(values) if values.dtype == np.uint16 else values
+    if values.dtype != np.float32:
+        return np.zeros(values.shape, bool)
+    return (values != 0) & (abs(values) < np.finfo(np.float32).tiny)
 
 
 def _differ(actual, expected, ulps):

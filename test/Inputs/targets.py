@@ -20,6 +20,8 @@ class Target:
     counts_traffic: bool = True
     # Whether a vendor's library computes the math that has no expansion.
     math_library: bool = False
+    # Whether f32 and bf16 arithmetic may take a subnormal operand or result for zero.
+    flushes_subnormals: bool = False
     max_buffer_bytes: float = math.inf
     max_shared_bytes: float = math.inf
     # Settings of the engine that must all give the right result: a name, and its environment.
@@ -45,6 +47,7 @@ TABLE = [
         },
         libraries=("libvulkan.so.1", "libvulkan_lvp.so", "libVkLayer_khronos_validation.so"),
     ),
+    Target("apple", missing_types=("f64",), flushes_subnormals=True, max_shared_bytes=32 * 1024),
 ]
 
 FULL = bool(os.environ.get("TILE_TEST_FULL"))

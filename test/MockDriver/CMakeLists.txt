@@ -13,3 +13,10 @@ endfunction()
 add_mock_driver(TileMockCuda mock-cuda cuda 1 CudaContexts.cpp CudaLibraries.cpp)
 add_mock_driver(TileMockHip mock-hip amdhip64 7 Hip.cpp)
 target_compile_definitions(TileMockHip PRIVATE TILE_MOCK_HIP)
+
+add_library(TileMockMetal SHARED Metal.cpp)
+tile_use_mlir(TileMockMetal TileSIMTEmulator TileTargetInfo)
+set_target_properties(TileMockMetal PROPERTIES
+  OUTPUT_NAME metal
+  DEFINE_SYMBOL ""
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/mock-metal)

@@ -35,7 +35,7 @@ struct Flags {
       "emit", cl::value_desc("kind"),
       cl::desc("What to write:\n"
                "llvm: the kernels' LLVM IR\n"
-               "ptx, amdgcn: the target's assembly text (the default)\n"
+               "ptx, amdgcn, air: the target's assembly text (the default)\n"
                "cubin, hsaco: its machine code; a cubin needs ptxas\n"
                "poplar: for an IPU, vertex classes and host code in C++\n"
                "library: a C library, with its header beside it"),

@@ -15,20 +15,32 @@
 
 namespace mlir::tile {
 
-/// Applies `function` to a scalar, or to each element of a vector.
-inline Value mapElements(OpBuilder &builder, Location loc, Value operand,
-                         function_ref<Value(Value)> function) {
-  auto type = dyn_cast<VectorType>(operand.getType());
+/// Applies `function` to scalars, or to the elements at each position of
+/// vectors. The result has the type of the first operand.
+inline Value zipElements(OpBuilder &builder, Location loc, ValueRange operands,
+                         function_ref<Value(ValueRange)> function) {
+  auto type = dyn_cast<VectorType>(operands.front().getType());
   if (!type)
-    return function(operand);
+    return function(operands);
   Value result = LLVM::PoisonOp::create(builder, loc, type);
   for (int64_t i = 0; i < type.getNumElements(); ++i) {
     Value at = LLVM::ConstantOp::create(builder, loc, builder.getI32Type(), i);
-    Value element = LLVM::ExtractElementOp::create(builder, loc, operand, at);
+    SmallVector<Value, 2> elements;
+    for (Value operand : operands)
+      elements.push_back(
+          LLVM::ExtractElementOp::create(builder, loc, operand, at));
     result = LLVM::InsertElementOp::create(builder, loc, result,
-                                           function(element), at);
+                                           function(elements), at);
   }
   return result;
+}
+
+/// Applies `function` to a scalar, or to each element of a vector.
+inline Value mapElements(OpBuilder &builder, Location loc, Value operand,
+                         function_ref<Value(Value)> function) {
+  return zipElements(builder, loc, operand, [&](ValueRange elements) {
+    return function(elements.front());
+  });
 }
 
 /// Turns an f32 op with `afn` into a call of `intrinsic` on its operand times

@@ -21,6 +21,10 @@ add_tile_library(TileSIMTEmulator
   Translation/TargetModel.cpp
   Translation/Translate.cpp
 
+  AIR/MathIntrinsics.cpp
+  AIR/Model.cpp
+  AIR/ThreadIntrinsics.cpp
+
   AMDGPU/BufferIntrinsics.cpp
   AMDGPU/LaneIntrinsics.cpp
   AMDGPU/MathIntrinsics.cpp

@@ -231,8 +231,7 @@ static TargetModel getModel(const TargetInfo &target) {
   case Architecture::AMDGCN:
     return getAMDGPUModel(target);
   case Architecture::AIR:
-    break;
-
+    return getAIRModel(target);
   case Architecture::SPIRV:
   case Architecture::IPU:
     break;

@@ -79,7 +79,7 @@ public:
 
   void configureMathLibrary(llvm::Module &module, llvm::TargetMachine &machine,
                             const TargetInfo &) const override {
-    runPasses(module, machine, "nvvm-reflect");
+    runPasses(module, &machine, "nvvm-reflect");
   }
 
   StringRef whyNoAssembler(const ToolkitPaths &toolkit) const override {

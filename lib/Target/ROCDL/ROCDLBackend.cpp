@@ -80,7 +80,7 @@ public:
   void configureMathLibrary(llvm::Module &module, llvm::TargetMachine &machine,
                             const TargetInfo &target) const override {
     configureOcml(module, target);
-    runPasses(module, machine, "function(instsimplify,simplifycfg)");
+    runPasses(module, &machine, "function(instsimplify,simplifycfg)");
   }
 
   void finishModule(llvm::Module &module,
@@ -88,7 +88,7 @@ public:
     module.setModuleFlag(llvm::Module::Error, "amdhsa_code_object_version",
                          kCodeObjectVersion);
     // Otherwise each wave is handed every id and hidden argument there is.
-    runPasses(module, machine, "amdgpu-attributor");
+    runPasses(module, &machine, "amdgpu-attributor");
   }
 
   StringRef whyNoAssembler(const ToolkitPaths &) const override { return ""; }

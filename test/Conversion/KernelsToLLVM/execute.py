@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 from tiletest import Program, from_bf16, to_bf16
 
-SUBGROUPS = {"sm_90": 32, "gfx942": 64, "gfx1100": 32}
+SUBGROUPS = {"sm_90": 32, "gfx942": 64, "gfx1100": 32, "apple": 32}
 THREADS = 64
 rng = np.random.default_rng(0)
 
@@ -88,13 +88,13 @@ def write_update(kind, element, buffer):
         }}"""
 
 
-def check_atomics():
+def check_atomics(types, targets):
     body = f"""%cells = arith.constant {CELLS} : index
         %threads = arith.constant {THREADS} : index
         %slot = arith.remui %t, %cells : index
         llvm.fence syncscope("device") release"""
     inputs = []
-    for number, (element, dtype) in enumerate(TYPES.items()):
+    for number, (element, dtype) in enumerate(types.items()):
         for row, kind in enumerate(get_kinds(element)):
             body += f"""
             scf.execute_region {{
@@ -114,13 +114,13 @@ def check_atomics():
         if element[0] != "i":
             values[:, 0, ::7] = np.nan
         inputs.append(values)
-    program = make_program(TYPES, body + '\nllvm.fence syncscope("device") acquire')
+    program = make_program(types, body + '\nllvm.fence syncscope("device") acquire')
     arrays = [
-        (to_bf16(v) if e == "bf16" else v).ravel() for e, v in zip(TYPES, inputs, strict=True)
+        (to_bf16(v) if e == "bf16" else v).ravel() for e, v in zip(types, inputs, strict=True)
     ]
 
-    for result in program.run_everywhere(*arrays, targets=SUBGROUPS):
-        for number, (element, values) in enumerate(zip(TYPES, inputs, strict=True)):
+    for result in program.run_everywhere(*arrays, targets=targets):
+        for number, (element, values) in enumerate(zip(types, inputs, strict=True)):
             found = from_bf16(result[number]) if element == "bf16" else result[number]
             rows = zip(get_kinds(element).items(), values, found.reshape(values.shape), strict=True)
             for (kind, combine), before, after in rows:
@@ -184,7 +184,8 @@ def check_lanes(target, size):
         np.testing.assert_array_equal(shifted, groups[:, :-distance])
 
 
-check_atomics()
+check_atomics(TYPES, SUBGROUPS)
+check_atomics({name: dtype for name, dtype in TYPES.items() if "64" not in name}, ["apple"])
 check_unordered_stores()
 for target, size in SUBGROUPS.items():
     check_lanes(target, size)

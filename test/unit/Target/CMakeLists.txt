@@ -1,2 +1,2 @@
-add_tile_unittest(MissingToolkit MissingToolkitTest.cpp
+add_tile_unittest(TileTarget AIRVerifierTest.cpp MissingToolkitTest.cpp
   LINK TileCompiler TileInitAll)

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-from . import code_counts, compile_time, pass_effects
+from . import air_counts, code_counts, compile_time, pass_effects
 from .cases import CASES, Case
 from .device import session
 from .device.bundle import Bundle
@@ -17,7 +17,7 @@ from .report import Page, Report
 from .targets import DEFAULT_CHIPS, TARGETS
 from .toolchain import Toolchain
 
-PARTS = ("code", "passes", "compile-time", "device")
+PARTS = ("code", "air", "passes", "compile-time", "device")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -70,6 +70,7 @@ def main() -> int:
     cases = _select(CASES, args.kernel)
     parts: dict[str, Callable[[Toolchain], Report]] = {
         "code": lambda tools: code_counts.measure(tools, cases),
+        "air": lambda tools: air_counts.measure(tools, cases),
         "passes": lambda tools: pass_effects.measure(tools, cases),
         "compile-time": lambda tools: compile_time.measure(tools, cases, args.repeat),
         "device": lambda tools: _measure_device(tools, cases, args.dry_run),
@@ -77,7 +78,7 @@ def main() -> int:
     }
     chips = (args.target,) if args.target else DEFAULT_CHIPS
     measures: dict[str, Callable[[], Report]] = {
-        part + TARGETS[chip].section_suffix: partial(parts[part], Toolchain(args.build, chip))
+        _name_section(part, chip): partial(parts[part], Toolchain(args.build, chip))
         for part in args.parts or PARTS
         for chip in (chips if part == "code" else chips[:1])
     }
@@ -100,6 +101,10 @@ def bundle_main(folder: Path) -> int:
         return session.measure(bundle, _select(bundle.cases, args.kernel), device)
 
     return _run(parser, args, {"device": measure}, required=True)
+
+
+def _name_section(part: str, chip: str) -> str:
+    return part if part == "air" else part + TARGETS[chip].section_suffix
 
 
 def _select(cases: Sequence[Case], entries: list[str] | None) -> list[Case]:

@@ -144,7 +144,11 @@ bool CheckedMemory::checkPlacement(const Access &access, const Region &region) {
   if (region.buffer && region.buffer->freed)
     return reject(access, region, "use after free");
   uint64_t offset = access.address - region.address;
-  if (offset > region.bytes || access.bytes > region.bytes - offset)
+  bool isInside =
+      offset <= region.bytes && access.bytes <= region.bytes - offset;
+  bool overlaps =
+      region.bytes > 0 && (offset < region.bytes || -offset < access.bytes);
+  if (!(site.enclosing ? overlaps : isInside))
     return reject(access, region, "out-of-bounds access");
   if (access.address & (site.alignment - 1))
     return reject(access, region, "misaligned access",
@@ -217,7 +221,8 @@ char *CheckedMemory::resolve(const Access &access) {
   if (isShared || region->space == Space::Global)
     traffic.add(access.site, access.iteration, isShared,
                 access.thread & laneMask, access.address, access.bytes);
-  char *data = region->data + (access.address - region->address);
+  char *data =
+      region->data + static_cast<int64_t>(access.address - region->address);
   // Without a fence, a kernel cannot mean to read what other blocks write.
   if (!region->buffer || !program.hasDeviceFences)
     return data;

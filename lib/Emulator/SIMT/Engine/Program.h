@@ -66,6 +66,9 @@ struct AccessSite : Site {
   bool atomic = false;
   /// The IR promises that the launch never writes what this reads.
   bool invariant = false;
+  /// It may be for only some of its bytes, so one of them within bounds is
+  /// enough: that is how a target updates what is narrower than its atomics.
+  bool enclosing = false;
   bool throughReadOnlyParameter = false;
   uint64_t alignment = 1;
   /// The only object that it may touch, if the IR shows that.

@@ -18,26 +18,35 @@ using namespace mlir::tile::simt;
 // Objects
 //===----------------------------------------------------------------------===//
 
+Object *Emitter::addObject(const std::string &description, Space space,
+                           uint64_t bytes, Align alignment) {
+  Object *object =
+      program.objects.add(description, space, bytes, alignment.value());
+  if (!object)
+    reject("no room for " + description + " of " + Twine(bytes) + " bytes");
+  return object;
+}
+
+Object *Emitter::addConstants(const Argument &parameter, uint64_t bytes,
+                              Align alignment) {
+  return objects[&parameter] =
+             addObject("the bytes of kernel parameter " +
+                           std::to_string(parameter.getArgNo()),
+                       Space::Constant, bytes, alignment);
+}
+
 Object *Emitter::createObject(const Value &declaration) {
   const DataLayout &layout = getKernelLayout();
-  auto add = [&](const std::string &description, Space space, uint64_t bytes,
-                 Align alignment) {
-    Object *object =
-        program.objects.add(description, space, bytes, alignment.value());
-    if (!object)
-      reject("no room for " + description + " of " + Twine(bytes) + " bytes");
-    return object;
-  };
-
   if (const auto *alloca = dyn_cast<AllocaInst>(&declaration)) {
     std::optional<TypeSize> bytes = alloca->getAllocationSize(layout);
     if (!bytes || bytes->isScalable()) {
       reject("unsupported alloca of dynamic size");
       return nullptr;
     }
-    return add(alloca->hasName() ? "private array %" + alloca->getName().str()
-                                 : "a private array",
-               Space::Private, *bytes, alloca->getAlign());
+    return addObject(alloca->hasName()
+                         ? "private array %" + alloca->getName().str()
+                         : "a private array",
+                     Space::Private, *bytes, alloca->getAlign());
   }
 
   const auto &global = cast<GlobalVariable>(declaration);
@@ -51,18 +60,18 @@ Object *Emitter::createObject(const Value &declaration) {
     // All external shared variables name the same memory.
     if (!dynamicShared)
       dynamicShared =
-          add("dynamic shared memory", space, program.dynamicSharedBytes,
-              layout.getPreferredAlign(&global));
+          addObject("dynamic shared memory", space, program.dynamicSharedBytes,
+                    layout.getPreferredAlign(&global));
     return dynamicShared;
   }
   uint64_t bytes = layout.getTypeAllocSize(global.getValueType());
   Align alignment = layout.getPreferredAlign(&global);
   if (space != Space::Shared)
-    return add("table " + name,
-               space == Space::Constant ? space : Space::Global, bytes,
-               alignment);
+    return addObject("table " + name,
+                     space == Space::Constant ? space : Space::Global, bytes,
+                     alignment);
   program.staticSharedBytes += bytes;
-  return add("shared array " + name, space, bytes, alignment);
+  return addObject("shared array " + name, space, bytes, alignment);
 }
 
 Object *Emitter::getObject(const Value &declaration) {
@@ -93,8 +102,9 @@ Pointer Emitter::getPointer(const Operation &operation, unsigned operand,
           .address = operation.getScalar(operand),
           .space = model.getSpace(pointer->getType()->getPointerAddressSpace()),
           .alignment = alignment.value(),
-          .atomic =
-              operation.source.isAtomic() || isUnordered(operation.source),
+          .atomic = operation.source.isAtomic() ||
+                    isUnordered(operation.source) ||
+                    (model.volatileIsAtomic && operation.source.isVolatile()),
           .invariant =
               operation.source.hasMetadata(LLVMContext::MD_invariant_load)};
 }
@@ -129,6 +139,7 @@ Value *Emitter::access(const Pointer &pointer, Value *bytes, bool reads,
   site.writes = writes;
   site.atomic = pointer.atomic;
   site.invariant = pointer.invariant;
+  site.enclosing = pointer.enclosing;
   site.alignment = pointer.alignment;
   noteProvenance(site, pointer.source);
   program.hasInvariantLoads |= site.invariant;

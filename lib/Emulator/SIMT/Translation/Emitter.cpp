@@ -161,7 +161,8 @@ FloatOp Emitter::getFloatOp(FloatOpcode opcode, Type *type) {
           .format = format,
           .resultFormat = format,
           .flushes = format == FloatFormat::F32 &&
-                     mode.Output == DenormalMode::PreserveSign};
+                     (model.flushesSubnormals ||
+                      mode.Output == DenormalMode::PreserveSign)};
 }
 
 Value *Emitter::computeFloat(FloatOp op, ArrayRef<Value *> operands) {

@@ -31,6 +31,8 @@ struct Pointer {
   bool invariant = false;
   /// If set, nothing happens unless this i1 is true.
   Value *guard = nullptr;
+  /// See `AccessSite::enclosing`.
+  bool enclosing = false;
 };
 
 /// The host code is made of scalar integers and calls to the engine. It is
@@ -78,6 +80,9 @@ public:
 
   /// Gives an `alloca` or a global variable its place on first use.
   Object *getObject(const Value &declaration);
+  /// Makes the constant memory that `parameter` points to; null on failure.
+  Object *addConstants(const llvm::Argument &parameter, uint64_t bytes,
+                       llvm::Align alignment);
   Pointer getPointer(const Operation &operation, unsigned operand,
                      llvm::Align alignment);
   /// Checks an access, and returns the host's pointer to its bytes.
@@ -121,12 +126,12 @@ public:
     assert(arguments.size() == sizeof...(Parameters));
     return callAddress(reinterpret_cast<uintptr_t>(function), arguments);
   }
-
-private:
-  Value *callAddress(uintptr_t function, llvm::ArrayRef<Value *> arguments);
   Value *getHostAddress(const void *object) {
     return getInt64(reinterpret_cast<uintptr_t>(object));
   }
+
+private:
+  Value *callAddress(uintptr_t function, llvm::ArrayRef<Value *> arguments);
   template <typename SiteType>
   SiteType &addSite(std::deque<SiteType> &sites, llvm::StringRef what) {
     SiteType &site = sites.emplace_back();
@@ -138,6 +143,8 @@ private:
   std::string getLocation() const;
   void addFields(Type *type, uint64_t offset,
                  llvm::SmallVectorImpl<Field> &fields);
+  Object *addObject(const std::string &description, Space space, uint64_t bytes,
+                    llvm::Align alignment);
   Object *createObject(const Value &declaration);
   void noteProvenance(AccessSite &site, const Value *pointer);
   Value *accessValue(const Pointer &pointer, Type *type, bool reads,

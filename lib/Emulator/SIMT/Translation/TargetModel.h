@@ -94,6 +94,9 @@ private:
 /// Adds the intrinsics that mean the same on every target.
 void addCommonIntrinsics(IntrinsicTable &table);
 
+/// Returns the host's pointer to the value of a launch's next argument.
+using TakeArgument = llvm::function_ref<Value *()>;
+
 /// All that the emulator knows of one kind of GPU, beyond its `TargetInfo`.
 struct TargetModel {
   IntrinsicTable intrinsics;
@@ -113,10 +116,19 @@ struct TargetModel {
   uint64_t maxPrivateBytes;
   /// Whether an atomic f32 add to global memory flushes subnormals.
   bool flushesGlobalAtomics;
+  /// Whether f32 arithmetic flushes subnormals, whatever the kernel asks for.
+  bool flushesSubnormals = false;
+  /// Whether volatile accesses, like atomic ones, never race with each other.
+  bool volatileIsAtomic = false;
+  /// If set, gives the value of a parameter, from any number of the launch's
+  /// arguments. Returns nothing for one that simply is the next argument.
+  Scalars (*bindParameter)(Emitter &, const llvm::Argument &,
+                           TakeArgument) = nullptr;
 };
 
 TargetModel getNVVMModel(const TargetInfo &target);
 TargetModel getAMDGPUModel(const TargetInfo &target);
+TargetModel getAIRModel(const TargetInfo &target);
 
 } // namespace mlir::tile::simt
 

@@ -138,19 +138,25 @@ Scalars Translator::lowerConstant(const Constant &constant) {
 //===----------------------------------------------------------------------===//
 
 void Translator::loadParameters() {
+  unsigned taken = 0;
+  auto takeArgument = [&] {
+    return emitter.CreateLoad(emitter.getPtrTy(),
+                              emitter.CreateConstGEP1_64(
+                                  emitter.getPtrTy(), host.getArg(1), taken++));
+  };
   for (const Argument &parameter : kernel.args()) {
     if (parameter.hasPointeeInMemoryValueAttr())
       emitter.reject("parameter " + Twine(parameter.getArgNo()) +
                      " is passed in memory");
-    Value *data = emitter.CreateLoad(
-        emitter.getPtrTy(),
-        emitter.CreateConstGEP1_64(emitter.getPtrTy(), host.getArg(1),
-                                   parameter.getArgNo()));
-    Scalars &scalars = values[&parameter] =
-        emitter.readFields(data, parameter.getType());
+    Scalars &scalars = values[&parameter];
+    if (auto *bind = emitter.getModel().bindParameter)
+      scalars = bind(emitter, parameter, takeArgument);
+    if (!scalars.empty() || failed())
+      continue;
+    scalars = emitter.readFields(takeArgument(), parameter.getType());
     if (parameter.getType()->isPointerTy() &&
         scalars[0]->getType()->isIntegerTy(64))
-      program.addressParameters.push_back(parameter.getArgNo());
+      program.addressParameters.push_back(taken - 1);
   }
 }
 

@@ -1,4 +1,5 @@
 add_tile_unittest(TileSIMTEmulator
+  AIRTest.cpp
   AMDGPULanesTest.cpp
   AMDGPUTest.cpp
   DeviceTest.cpp

@@ -1,4 +1,4 @@
-//===- ReferenceTest.cpp - Another compiler's output ----------------------===//
+//===- ReferenceTest.cpp - Other compilers' output ------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -6,6 +6,7 @@
 
 #include "Harness.h"
 
+#include "llvm/ADT/APFloat.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <bit>
@@ -49,4 +50,71 @@ TEST_F(EmulatorTest, RunsInductorGeluOnEveryFiniteBF16) {
   EXPECT_FINDING(
       launch((*file)->getBuffer(), "triton__0d1de", {256}, {&data, &count}),
       "a block has 256 threads, but maxntid is 128");
+}
+
+namespace {
+/// Runs meTile's RMSNorm, as Apple's compiler left it.
+class AppleReferenceTest : public EmulatorTest {
+protected:
+  AppleReferenceTest() : EmulatorTest("apple") {}
+
+  template <typename Bits>
+  void check(const llvm::fltSemantics &format, size_t width, const char *arm) {
+    constexpr uint32_t kRows = 32;
+    const char *folder = std::getenv("TILE_REFERENCE_DIR");
+    ASSERT_NE(folder, nullptr);
+    std::string path =
+        llvm::formatv("{0}/apple/rmsnorm_float{1}_32x{2}_{3}_register4.ll",
+                      folder, 8 * sizeof(Bits), width, arm);
+    SCOPED_TRACE(path);
+    auto file = llvm::MemoryBuffer::getFile(path);
+    ASSERT_TRUE(file);
+
+    // These numbers are exact in f16.
+    auto getInput = [](size_t i) { return (i * 37 % 1013 - 506.0) / 128; };
+    auto getWeight = [](size_t i) { return (i % 29 + 1.0) / 16; };
+    auto fill = [&](size_t count, auto get) {
+      std::vector<Bits> values;
+      for (size_t i = 0; i < count; ++i) {
+        llvm::APFloat number(get(i));
+        bool isInexact = false;
+        number.convert(format, llvm::RoundingMode::TowardZero, &isInexact);
+        values.push_back(number.bitcastToAPInt().getZExtValue());
+      }
+      return upload(values);
+    };
+    uint64_t x = fill(kRows * width, getInput), w = fill(width, getWeight);
+    uint64_t y = upload(std::vector<Bits>(kRows * width));
+    float epsilon = 0.5;
+    ASSERT_EQ(launch((*file)->getBuffer(), "mtile_rmsnorm_register",
+                     {256, {kRows, 1, 1}}, {&x, &w, &y, &epsilon}),
+              "");
+
+    std::vector<Bits> results = download<Bits>(y, kRows * width);
+    double tolerance = sizeof(Bits) == 2 ? 0x1.01p-11 : 0x1p-21;
+    for (size_t start = 0; start < results.size(); start += width) {
+      double squares = 0;
+      for (size_t i = 0; i < width; ++i)
+        squares += getInput(start + i) * getInput(start + i);
+      for (size_t i = 0; i < width; ++i) {
+        double expected = getInput(start + i) * getWeight(i) /
+                          std::sqrt(squares / width + epsilon);
+        llvm::APFloat actual(format,
+                             llvm::APInt(8 * sizeof(Bits), results[start + i]));
+        ASSERT_NEAR(actual.convertToDouble(), expected,
+                    tolerance * std::fabs(expected));
+      }
+    }
+  }
+};
+} // namespace
+
+TEST_F(AppleReferenceTest, RunsAllEightModules) {
+  for (size_t width : {1009, 1024}) {
+    for (const char *arm : {"frozen", "range_aware"}) {
+      check<uint16_t>(llvm::APFloat::IEEEhalf(), width, arm);
+      check<uint32_t>(llvm::APFloat::IEEEsingle(), width, arm);
+    }
+  }
+  EXPECT_EQ(device->getStatistics().launches, 8u);
 }

@@ -1,0 +1,31 @@
+//===- Passes.td - Apple's pass -------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_TARGET_AIR_PASSES_TD
+#define TILE_LIB_TARGET_AIR_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def ConvertKernelsToAIRPass
+    : Pass<"convert-tile-kernels-to-air", "::mlir::ModuleOp"> {
+  let summary = "Lower kernels in the GPU-dialect form to LLVM, as AIR has it";
+  let description = [{
+    Expects `tile-expand-math` to have run. A kernel takes its buffers, then its
+    scalars through constant pointers, then the ids of its program and thread;
+    its launches pass buffers first too. Barriers, operations across lanes and
+    math functions become calls of `air.*`.
+  }];
+  let options = [
+    Option<"chip", "chip", "std::string", [{"apple"}], "The target chip">
+  ];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
+    "::mlir::LLVM::LLVMDialect", "::mlir::math::MathDialect",
+    "::mlir::scf::SCFDialect", "::mlir::vector::VectorDialect"
+  ];
+}
+
+#endif // TILE_LIB_TARGET_AIR_PASSES_TD
