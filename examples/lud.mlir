@@ -53,9 +53,9 @@ func.func @lud(%a: memref<?x?xf32>) {
   %c1 = arith.constant 1 : index
   %c16 = arith.constant 16 : index
   %c64 = arith.constant 64 : index
-  %n = memref.dim %a, %c0 : memref<?x?xf32>
-  %columns = memref.dim %a, %c1 : memref<?x?xf32>
-  %is_square = arith.cmpi eq, %n, %columns : index
+  %rows = memref.dim %a, %c0 : memref<?x?xf32>
+  %n = memref.dim %a, %c1 : memref<?x?xf32>
+  %is_square = arith.cmpi eq, %rows, %n : index
   cf.assert %is_square, "the matrix must be square"
   %large_from = tile.param "lud.large_from" default 128 : index
 

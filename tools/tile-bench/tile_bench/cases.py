@@ -221,6 +221,7 @@ CASES = (
         Memref("f32", ("n", "n"), written=True, values=Values.DOMINANT),
         checked=({"n": 17}, {"n": 144}),
         timed={Regime.COMPUTE: {"n": 2048}},
+        goal=None,
         launch=2,
         tolerance=1e-5,
     ),

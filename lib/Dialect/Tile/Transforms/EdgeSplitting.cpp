@@ -55,7 +55,7 @@ static SmallVector<EdgeCheck> findChecks(Block *body, Bounds &bounds,
         continue;
       // A tile that is never full would keep the others off their path.
       LinearExpr first = bounds.linearize(index);
-      if (!bounds.getFacts(size).isNonNegative() ||
+      if (!bounds.isNonNegative(bounds.linearize(size)) ||
           bounds.isNonNegative(first * -1 - 1) ||
           bounds.isNonNegative(first + extent - bounds.linearize(size) - 1))
         continue;

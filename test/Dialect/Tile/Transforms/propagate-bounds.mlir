@@ -162,6 +162,25 @@ func.func @edge_of_launch(%m: memref<?xf32>, %at: index, %n: index) attributes {
   return
 }
 
+// Only the host loop's bound shows that the view's size is not negative.
+// CHECK-LABEL: func @edge_of_shrinking_view(
+// CHECK: tile.store {{.*}}in_bounds = array<i1: true>
+// CHECK: tile.edge_test
+func.func @edge_of_shrinking_view(%m: memref<?xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %t = arith.constant dense<1.0> : tensor<64xf32>
+  %n = memref.dim %m, %c0 : memref<?xf32>
+  scf.for %k = %c0 to %n step %c1 {
+    %size = arith.subi %n, %k : index
+    %rest = memref.subview %m[%k] [%size] [1] : memref<?xf32> to memref<?xf32, strided<[1], offset: ?>>
+    tile.launch (%i) in (%n) {
+      tile.store %t, %rest[%i] : tensor<64xf32>, memref<?xf32, strided<[1], offset: ?>>
+    }
+  }
+  return
+}
+
 // CHECK-LABEL: func @never_full(
 // CHECK-NOT: {{scf.if|in_bounds}}
 // CHECK: return
