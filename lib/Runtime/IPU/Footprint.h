@@ -68,11 +68,22 @@ struct Access {
   int64_t condition = 0;
   int64_t offset = 0;
   std::vector<Dimension> dimensions;
+  /// The number of its movable window, or -1.
+  int64_t window = -1;
+};
+
+/// Parameters that serve only the accesses of one box, so that the host may
+/// change them; -1 for one that the kernel lacks.
+struct MovableWindow {
+  int64_t buffer = -1;
+  /// Of all dimensions but the last.
+  std::vector<int64_t> strides;
 };
 
 struct Footprint {
   std::vector<Step> steps;
   std::vector<Access> accesses;
+  std::vector<MovableWindow> windows;
 };
 
 namespace detail {

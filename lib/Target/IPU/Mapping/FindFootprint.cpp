@@ -21,11 +21,10 @@ namespace {
 /// its number. What it cannot follow gets the range that `Bounds` knows.
 class FootprintFinder {
 public:
-  FootprintFinder(LaunchOp launch, SmallVectorImpl<Value> &hostValues)
-      : launch(launch), host(launch), bounds(analysis.at(launch)),
-        hostValues(hostValues) {}
+  explicit FootprintFinder(LaunchOp launch)
+      : launch(launch), host(launch), bounds(analysis.at(launch)) {}
 
-  ipu::Footprint run();
+  ipu::LaunchFootprint run();
 
 private:
   using enum Step::Kind;
@@ -62,8 +61,9 @@ private:
   OpBuilder host;
   BoundsAnalysis analysis;
   Bounds &bounds;
-  SmallVectorImpl<Value> &hostValues;
 
+  SmallVector<Value> hostValues;
+  SmallVector<Operation *> accesses;
   ipu::Footprint footprint;
   DenseMap<std::tuple<unsigned, unsigned, int64_t, int64_t, int64_t>, int64_t>
       numbers;
@@ -284,9 +284,10 @@ void FootprintFinder::addAccess(Operation *op, Value memref, ValueRange indices,
                                  translate(Quantity::getSize(memref, dim)),
                                  translate(Quantity::getStride(memref, dim))});
   footprint.accesses.push_back(std::move(access));
+  accesses.push_back(op);
 }
 
-ipu::Footprint FootprintFinder::run() {
+ipu::LaunchFootprint FootprintFinder::run() {
   launch.walk([&](Operation *op) {
     if (auto block = dyn_cast<BlockAccessOpInterface>(op))
       return addAccess(op, block.getMemref(), block.getIndices(),
@@ -301,10 +302,9 @@ ipu::Footprint FootprintFinder::run() {
            hasEffect<MemoryEffects::Write>(op, operand)))
         addAccess(op, operand, {}, {}, /*mask=*/nullptr);
   });
-  return std::move(footprint);
+  return {std::move(footprint), hostValues, accesses};
 }
 
-ipu::Footprint ipu::findFootprint(LaunchOp launch,
-                                  SmallVectorImpl<Value> &hostValues) {
-  return FootprintFinder(launch, hostValues).run();
+ipu::LaunchFootprint ipu::findFootprint(LaunchOp launch) {
+  return FootprintFinder(launch).run();
 }

@@ -12,10 +12,17 @@
 
 namespace mlir::tile::ipu {
 
-/// Covers every access of `launch`, whose views must be resolved. The
-/// footprint's parameters are `hostValues`, for which ops may be added before
-/// the launch.
-Footprint findFootprint(LaunchOp launch, SmallVectorImpl<Value> &hostValues);
+struct LaunchFootprint {
+  Footprint footprint;
+  /// The footprint's parameters.
+  SmallVector<Value> hostValues;
+  /// The op of each access.
+  SmallVector<Operation *> accesses;
+};
+
+/// Covers every access of `launch`, whose views must be resolved. It may add
+/// ops to the host code.
+LaunchFootprint findFootprint(LaunchOp launch);
 
 } // namespace mlir::tile::ipu
 

@@ -10,6 +10,7 @@
 #include "Dialect/Tile/Transforms/Transforms.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 #include "Target/IPU/Mapping/FindFootprint.h"
+#include "Target/IPU/Mapping/MovableWindows.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -26,27 +27,33 @@ using namespace mlir;
 using namespace mlir::tile;
 using namespace mlir::tile::ipu;
 
-/// `[steps, accesses]`. Each is an array with the members of each element, in
-/// order, as a dense array.
+/// `[steps, accesses, windows]`. Each is an array with the members of each
+/// element, in order, as a dense array.
 static constexpr StringLiteral kFootprintAttrName = "ipu.footprint";
 /// On a kernel, the number of the parameter that is the status record.
 static constexpr StringLiteral kStatusAttrName = "ipu.status_parameter";
 
 static Attribute encode(Builder builder, const Footprint &footprint) {
-  SmallVector<Attribute> steps, accesses;
+  SmallVector<Attribute> steps, accesses, windows;
   for (auto [kind, bits, a, b, c] : footprint.steps)
     steps.push_back(builder.getDenseI64ArrayAttr(
         {static_cast<int64_t>(kind), bits, a, b, c}));
   for (const Access &access : footprint.accesses) {
-    SmallVector<int64_t> members{access.buffer, access.elementBytes,
+    SmallVector<int64_t> members{access.buffer,  access.elementBytes,
                                  access.isWrite, access.condition,
-                                 access.offset};
+                                 access.offset,  access.window};
     for (auto [index, extent, size, stride] : access.dimensions)
       members.append({index, extent, size, stride});
     accesses.push_back(builder.getDenseI64ArrayAttr(members));
   }
-  return builder.getArrayAttr(
-      {builder.getArrayAttr(steps), builder.getArrayAttr(accesses)});
+  for (const MovableWindow &window : footprint.windows) {
+    SmallVector<int64_t> members{window.buffer};
+    llvm::append_range(members, window.strides);
+    windows.push_back(builder.getDenseI64ArrayAttr(members));
+  }
+  return builder.getArrayAttr({builder.getArrayAttr(steps),
+                               builder.getArrayAttr(accesses),
+                               builder.getArrayAttr(windows)});
 }
 
 static Footprint decode(ArrayAttr attribute) {
@@ -59,25 +66,34 @@ static Footprint decode(ArrayAttr attribute) {
                                static_cast<uint8_t>(row[1]), row[2], row[3],
                                row[4]});
   for (ArrayRef<int64_t> row : getRows(1)) {
-    Access access{row[0], row[1], row[2] != 0, row[3], row[4], {}};
-    for (row = row.drop_front(5); !row.empty(); row = row.drop_front(4))
+    Access access{row[0], row[1], row[2] != 0, row[3], row[4], {}, row[5]};
+    for (row = row.drop_front(6); !row.empty(); row = row.drop_front(4))
       access.dimensions.push_back({row[0], row[1], row[2], row[3]});
     footprint.accesses.push_back(std::move(access));
   }
+  for (ArrayRef<int64_t> row : getRows(2))
+    footprint.windows.push_back({row[0], row.drop_front()});
   return footprint;
 }
 
-/// The global that a buffer is a view of; null if there is none.
-static memref::GetGlobalOp findGlobal(Value buffer) {
-  Operation *source = buffer.getDefiningOp();
-  while (isa_and_present<memref::CastOp, memref::ExtractStridedMetadataOp,
-                         memref::ReinterpretCastOp>(source))
-    source = source->getOperand(0).getDefiningOp();
-  return dyn_cast_if_present<memref::GetGlobalOp>(source);
+/// What a buffer is a view of; any other value itself.
+static Value getOrigin(Value value) {
+  while (isa<MemRefType>(value.getType()) &&
+         isa_and_present<memref::CastOp, memref::ExtractStridedMetadataOp,
+                         memref::ReinterpretCastOp>(value.getDefiningOp()))
+    value = value.getDefiningOp()->getOperand(0);
+  return value;
+}
+
+// A carrier is called with the footprint's parameters, and then with the hidden
+// values of its windows. It returns their stand-ins.
+
+static ValueRange getParameters(func::CallOp carrier) {
+  return carrier.getOperands().drop_back(carrier.getNumResults());
 }
 
 /// Adds the parameters of `footprint` to `kernel`, which `launch` calls.
-static void attach(Footprint footprint, TypeRange parameters,
+static void attach(Footprint footprint, func::CallOp carrier,
                    gpu::LaunchFuncOp launch, gpu::GPUFuncOp kernel) {
   Builder builder(kernel);
   unsigned first = kernel.getNumArguments();
@@ -86,14 +102,25 @@ static void attach(Footprint footprint, TypeRange parameters,
       step.a += first;
   for (Access &access : footprint.accesses)
     access.buffer += first;
+
+  SmallVector<int64_t> standIns(carrier.getNumResults(), -1);
   for (auto [number, operand] : llvm::enumerate(launch.getKernelOperands())) {
-    memref::GetGlobalOp global = findGlobal(operand);
-    if (global && global.getName() == kStatusRecordName)
+    Value origin = getOrigin(operand);
+    if (origin.getDefiningOp() == carrier)
+      standIns[cast<OpResult>(origin).getResultNumber()] = number;
+    if (auto global = origin.getDefiningOp<memref::GetGlobalOp>();
+        global && global.getName() == kStatusRecordName)
       kernel->setAttr(kStatusAttrName, builder.getI32IntegerAttr(number));
   }
+  for (MovableWindow &window : footprint.windows) {
+    window.buffer = standIns[window.buffer];
+    for (int64_t &stride : window.strides)
+      stride = standIns[stride];
+  }
+
   kernel->setAttr(kFootprintAttrName, encode(builder, footprint));
   // This fails only for function types that cannot be cloned.
-  for (Type type : parameters)
+  for (Type type : getParameters(carrier).getTypes())
     (void)kernel.insertArgument(kernel.getNumArguments(), type,
                                 builder.getDictionaryAttr({}), kernel.getLoc());
 }
@@ -109,16 +136,21 @@ struct FindFootprints : tile::impl::FindFootprintsPassBase<FindFootprints> {
       // Conversion reports a launch that is not part of an entry.
       if (!launch.getKernel())
         continue;
-      SmallVector<Value> hostValues;
-      Footprint footprint = findFootprint(launch, hostValues);
+      auto [footprint, hostValues, accesses] = findFootprint(launch);
+      MovableWindows windows(launch, accesses, footprint);
+      ValueRange hidden = windows.getHiddenValues();
+      llvm::append_range(hostValues, hidden);
       OpBuilder builder(launch);
       auto carrier = func::FuncOp::create(
           launch.getLoc(), (*launch.getKernel() + "__footprint").str(),
-          builder.getFunctionType(ValueRange(hostValues).getTypes(), {}));
+          builder.getFunctionType(ValueRange(hostValues).getTypes(),
+                                  hidden.getTypes()));
       carrier.setPrivate();
       carrier->setAttr(kFootprintAttrName, encode(builder, footprint));
       symbols.insert(carrier);
-      func::CallOp::create(builder, launch.getLoc(), carrier, hostValues);
+      windows.useStandIns(
+          func::CallOp::create(builder, launch.getLoc(), carrier, hostValues)
+              .getResults());
     }
   }
 };
@@ -144,12 +176,13 @@ struct AttachFootprints
           symbols.lookupSymbolIn<gpu::GPUFuncOp>(module, launch.getKernel());
       func::CallOp call = calls.back();
       if (!kernel->hasAttr(kFootprintAttrName))
-        attach(decode(getFootprint(call)), call.getOperandTypes(), launch,
-               kernel);
-      launch.getKernelOperandsMutable().append(call.getOperands());
+        attach(decode(getFootprint(call)), call, launch, kernel);
+      launch.getKernelOperandsMutable().append(getParameters(call));
     });
+    IRRewriter rewriter(&getContext());
     for (func::CallOp call : calls)
-      call.erase();
+      rewriter.replaceOp(call,
+                         call.getOperands().take_back(call.getNumResults()));
     for (auto carrier :
          llvm::make_early_inc_range(module.getOps<func::FuncOp>()))
       if (carrier->hasAttr(kFootprintAttrName))

@@ -15,7 +15,8 @@ def FindFootprintsPass : Pass<"ipu-find-footprints", "::mlir::ModuleOp"> {
     Describes each access of a launch as a box whose bounds follow from the
     program's ids and from host values. The description, `ipu.footprint`, goes
     on a declaration, and a call of it before the launch keeps those values
-    alive through the shared passes.
+    alive through the shared passes. The call returns stand-ins for the pointer
+    and strides of each block whose rows the host may pack.
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
@@ -29,6 +30,8 @@ def AttachFootprintsPass : Pass<"ipu-attach-footprints", "::mlir::ModuleOp"> {
   let description = [{
     Moves what `ipu-find-footprints` left onto the kernels of the GPU-dialect
     form. The host values become trailing parameters, which only the host reads.
+    Stand-ins give way to their values, so no later pass may learn of a kernel's
+    parameters from its launch.
   }];
 }
 

@@ -13,6 +13,7 @@
 #include "Target/IPU/Poplar/ScalarOps.h"
 
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/InterleavedRange.h"
 
 using namespace mlir;
 using namespace mlir::tile;
@@ -60,8 +61,12 @@ static void printFootprint(const Footprint &footprint, raw_ostream &os) {
                     dim.stride)
          << '}';
     });
-    os << "}},\n";
+    os << "}, " << access.window << "},\n";
   }
+  os << "  }, {\n";
+  for (const MovableWindow &window : footprint.windows)
+    os << "    {" << window.buffer << ", {" << llvm::interleaved(window.strides)
+       << "}},\n";
   os << "  }},\n";
 }
 

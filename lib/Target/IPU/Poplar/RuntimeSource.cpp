@@ -14,6 +14,8 @@ static const char kHeaders[] = {
 #embed "Vertex.h" suffix(, '\n',)
 #embed "Footprint.h" suffix(, '\n',)
 #embed "MappedKernel.h" suffix(, '\n',)
+#embed "Box.h" suffix(, '\n',)
+#embed "Placement.h" suffix(, '\n',)
 #embed "Planner.h" suffix(, '\n',)
 #embed "HostValues.h" suffix(, '\n',)
 #embed "GraphBuilder.h"

@@ -189,6 +189,28 @@ TEST_F(IPUPlanner, AliasesShareAWindow) {
   EXPECT_LT(last.arenaBytes, 1024u);
 }
 
+TEST_F(IPUPlanner, PacksAMovableWindowThatNothingElseWrites) {
+  constexpr int64_t stride = 100001;
+  access(0, false, {along(0, 4, 4, 10, stride), along(0, 8, 8, 100, 1)});
+  parameters.push_back(stride);
+  kernel.vertex.fields.push_back({VertexField::Kind::Low, 1});
+  kernel.footprint.windows.push_back({0, {1}});
+  kernel.footprint.accesses.back().window = 0;
+  // This lies between its rows.
+  access(4 * (4 * stride + 16), true, {along(0, 0, 4, 4, 1)});
+  EXPECT_EQ(plan({2, 1, 1}, 1), (Sizes{1, 1}));
+  EXPECT_EQ(last.state[1], 9u);
+  ASSERT_EQ(last.inputs.size(), 5u);
+  Transfer lastRow = last.inputs[3];
+  EXPECT_EQ(lastRow.address, kBase + 4 * (7 * stride + 8));
+  EXPECT_EQ(lastRow.offset, last.state[0] + 4 * (7 * 9 + 8));
+  EXPECT_EQ(last.state[0] % kArenaAlignment, 0u);
+
+  parameters.back() -= 4;
+  plan({2, 1, 1}, 1);
+  EXPECT_TRUE(error.starts_with("here: program (1, 0, 0) needs 120")) << error;
+}
+
 TEST_F(IPUPlanner, WindowsStayInTheirAllocation) {
   access(kBytes - 8, true, {along(0, 0, 100, 100, 1)});
   plan({1, 1, 1}, 1);
