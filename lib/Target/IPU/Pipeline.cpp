@@ -24,8 +24,10 @@ void tile::buildTileToIPUPipeline(OpPassManager &pm,
                                   const CommonPipelineOptions &options) {
   pm.addPass(createFindFootprintsPass());
   buildTileToGPUPipeline(pm, options);
-  pm.addPass(createAttachFootprintsPass());
   pm.addPass(createIPUDescribeParameters({.chip = options.getTarget()}));
+  // Before this, no pass can see that two parameters are equal on the host
+  // although the planner may tell them apart.
+  pm.addPass(createAttachFootprintsPass());
   if (options.propagateBounds) {
     nestKernels(pm).addPass(createIPUSplitLoops());
     pm.addPass(createTilePropagateBounds());

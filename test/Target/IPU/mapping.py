@@ -89,3 +89,24 @@ expect_refusal(
 for tiles in (0, 1473):
     expect_refusal("between 1 and 1472", copy, x, y, 0, flags=[f"--ipu-tiles={tiles}"])
 expect_refusal("only for an IPU", copy, x, y, 0, flags=["--ipu-tiles=1"], target="reference")
+
+# The four rows of each block span more than a tile's memory, so they must be packed.
+corner = Program("""
+func.func @f(%x: memref<?x?xf32>, %y: memref<?x?xf32>, %at: index) {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %c24 = arith.constant 24 : index
+  tile.launch (%i) in (%c2) {
+    %column = arith.muli %i, %c24 : index
+    %part = memref.subview %x[1, %at] [4, 45] [1, 1]
+      : memref<?x?xf32> to memref<4x45xf32, strided<[?, 1], offset: ?>>
+    %t = tile.load %part[%c0, %column]
+      : memref<4x45xf32, strided<[?, 1], offset: ?>> -> tensor<4x24xf32>
+    tile.store %t, %y[%c2, %column] : tensor<4x24xf32>, memref<?x?xf32>
+  }
+  return
+}""")
+for width in (60000, 60001):
+    wide = np.arange(6 * width, dtype="f4").reshape(6, width)
+    assert count(corner, wide, -wide, 100)["rounds"] == 1
+    assert count(corner, wide, wide, 50)["rounds"] == 1

@@ -93,6 +93,9 @@ private:
 void HostPrinter::define(Value value, const Twine &expression) {
   Type type = value.getType();
   std::string name = "v" + std::to_string(variables++);
+  // A launch does not read its number of threads.
+  if (llvm::all_of(value.getUsers(), llvm::IsaPred<gpu::LaunchFuncOp>))
+    os << "[[maybe_unused]] ";
   os << (isa<MemRefType>(type)  ? "MemRef "
          : isa<FloatType>(type) ? "double "
                                 : "int64_t ")
