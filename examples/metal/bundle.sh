@@ -7,7 +7,7 @@ output=${1:?usage: bundle.sh DIR}
 PATH=$PATH:$here/../../build/bin
 
 mkdir -p "$output"
-cat "$here"/../{gelu,rmsnorm}.mlir |
+cat "$here"/../{gelu,histogram,rmsnorm}.mlir |
   tile-compile - --target=apple --emit=air -o "$output/kernels.ll"
 sed -n 's/^; //p' "$output/kernels.ll" >"$output/kernels.h"
 cp "$here"/{host.h,host.m,run.sh,smoke.c} "$output"

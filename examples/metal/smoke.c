@@ -73,6 +73,25 @@ static int check_rmsnorm(TileEncoder *encoder, int width) {
   return wrong;
 }
 
+static int check_histogram(TileEncoder *encoder) {
+  enum { kBins = 90 };
+  static int32_t samples[kCount], counts[kBins], expected[kBins];
+  for (int i = 0; i < kCount; ++i) {
+    samples[i] = i * 37 % 101 - 5;
+    if (samples[i] >= 0 && samples[i] < kBins)
+      ++expected[samples[i]];
+  }
+  int64_t input = host_upload(encoder, samples, sizeof samples);
+  int64_t output = host_upload(encoder, counts, sizeof counts);
+  if (launch_histogram(encoder, input, kCount, output, kBins))
+    return -1;
+  host_download(encoder, counts, output, sizeof counts);
+  int wrong = 0;
+  for (int i = 0; i < kBins; ++i)
+    wrong += counts[i] != expected[i];
+  return wrong;
+}
+
 static bool report(const char *name, int wrong) {
   if (wrong < 0)
     printf("%s: FAILED an assertion\n", name);
@@ -96,5 +115,6 @@ int main(int argc, char **argv) {
   passed &= report("gelu, unaligned", check_gelu(encoder, 3));
   passed &= report("rmsnorm, width 1024", check_rmsnorm(encoder, 1024));
   passed &= report("rmsnorm, width 1009", check_rmsnorm(encoder, 1009));
+  passed &= report("histogram", check_histogram(encoder));
   return !passed;
 }

@@ -54,6 +54,7 @@ for dtype in ("i1", "i2", "i4", "i8", "f2", "u2", "f4", "f8"):
         {"m": after} | {f"old_{kind}": row for kind, row in zip(kinds, old, strict=True)},
         **{"m": Memory(m), "v": v, "k": k},
         threads=64,
+        atomic_bits=8 * v.itemsize,
     )
 
 # Duplicates all apply, from all programs; what is out of bounds does nothing.
@@ -97,6 +98,7 @@ for dtype in ("f4", "f2", "f8", "i4", "i1", "i8"):
         **{"m": Memory(m), "expected": expected, "v": np.arange(10, 16).astype(dtype)},
         i=np.array([0, 1, 2, 3, 4, 6], "i4"),
         k=np.array([1, 1, 1, 1, 0, 1], bool),
+        atomic_bits=8 * m.itemsize,
     )
 
 # Programs add to a total by a compare-and-swap loop; the last to finish sums what all stored.

@@ -93,14 +93,15 @@ class Cases:
     def __init__(self):
         self._cases = []
 
-    def add(self, body, expected, /, *, threads=None, programs=1, **values):
-        self._cases.append(_Case(body, expected, values, threads, programs))
+    def add(self, body, expected, /, *, threads=None, programs=1, atomic_bits=0, **values):
+        self._cases.append((_Case(body, expected, values, threads, programs), atomic_bits))
 
     def check(self, **needs):
         """Each case runs on the targets that have its types and `needs`: see `targets_with`."""
         groups = defaultdict(list)
-        for case in self._cases:
-            groups[tuple(targets_with(types=Program(case.text).types, **needs))].append(case)
+        for case, atomic_bits in self._cases:
+            types = Program(case.text).types
+            groups[tuple(targets_with(types=types, atomic_bits=atomic_bits, **needs))].append(case)
         for targets, cases in groups.items():
             _check_together(cases, targets)
 

@@ -22,6 +22,7 @@ class Target:
     math_library: bool = False
     # Whether f32 and bf16 arithmetic may take a subnormal operand or result for zero.
     flushes_subnormals: bool = False
+    max_atomic_bits: int = 64
     max_buffer_bytes: float = math.inf
     max_shared_bytes: float = math.inf
     # Settings of the engine that must all give the right result: a name, and its environment.
@@ -47,7 +48,13 @@ TABLE = [
         },
         libraries=("libvulkan.so.1", "libvulkan_lvp.so", "libVkLayer_khronos_validation.so"),
     ),
-    Target("apple", missing_types=("f64",), flushes_subnormals=True, max_shared_bytes=32 * 1024),
+    Target(
+        "apple",
+        missing_types=("f64",),
+        flushes_subnormals=True,
+        max_atomic_bits=32,
+        max_shared_bytes=32 * 1024,
+    ),
 ]
 
 FULL = bool(os.environ.get("TILE_TEST_FULL"))
@@ -72,6 +79,7 @@ def describe(name):
 def targets_with(
     *,
     types=(),
+    atomic_bits=0,
     buffer_bytes=0,
     shared_bytes=0,
     counts_traffic=False,
@@ -83,6 +91,7 @@ def targets_with(
         target.name
         for target in map(describe, TARGETS if among is None else among)
         if set(types).isdisjoint(target.missing_types)
+        and atomic_bits <= target.max_atomic_bits
         and buffer_bytes <= target.max_buffer_bytes
         and shared_bytes <= target.max_shared_bytes
         and (target.counts_traffic or not counts_traffic)

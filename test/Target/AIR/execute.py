@@ -1,6 +1,7 @@
 # REQUIRES: llvm-14
 # RUN: %python %s
 # Runs what only AIR has to spell another way.
+import re
 import subprocess
 
 import numpy as np
@@ -76,6 +77,29 @@ def check_tables_booleans_and_wide_accesses():
     Program(copy).compare(x, targets=BOTH)
 
 
+def check_ordered_and_unordered_accesses():
+    """The emulator takes every access for coherent, so only the text shows that they are."""
+    source = write(
+        "%from: memref<64xf16>, %to: memref<64xf16>, %flags: memref<3xi8>",
+        """%x = tile.load %from[%c0] : memref<64xf16> -> tensor<64xf16>
+        %one = arith.constant 1 : i8
+        %old = tile.atomic add ORDER %one, %flags[%c1] : i8, memref<3xi8>[index]
+        %y = tile.load %to[%c0] : memref<64xf16> -> tensor<64xf16>
+        %at = arith.fptosi %y : tensor<64xf16> to tensor<64xi32>
+        tile.scatter %x, %to[%at] : tensor<64xf16>, memref<64xf16>[tensor<64xi32>]""",
+    )
+    relaxed, ordered = (get_air(source.replace("ORDER", x)) for x in ("relaxed", "acq_rel"))
+    assert "store volatile half" in relaxed and "coherent" not in relaxed
+    fast = ordered[ordered.index("define void @f(") :].split("\n}")[0]
+    assert fast.count("call void @air.atomic.fence(i32 1, i32 5, i32 2)") >= 2
+    assert "@air.load.device_coherent.i16.p1i16(i16 addrspace(1)*" in fast
+    assert "@air.store.device_coherent.volatile.i16.p1i16(" in fast
+    assert len(re.findall(r"= load .*addrspace\(1\)|store .*addrspace\(1\)", fast)) == 1
+    x, at = np.arange(64, dtype="f2"), rng.permutation(64).astype("f2")
+    flags = At(np.int8([7, 8, 9]), 1)
+    Program(source.replace("ORDER", "acq_rel")).compare(x, at, flags, targets=BOTH)
+
+
 def check_subnormals_flush():
     def double(element, x):
         type = f"memref<1x{element}>"
@@ -91,6 +115,7 @@ def check_subnormals_flush():
 
 check_scalars_share_a_slot()
 check_tables_booleans_and_wide_accesses()
+check_ordered_and_unordered_accesses()
 check_subnormals_flush()
 METAL = unary("acos acosh asin asinh cos cosh sin sinh")
 METAL += unary("atan atanh tan", "fastmath<afn>")

@@ -170,7 +170,7 @@ def check_scalars(element, dtype, ops, pairs):
 
 def list_integer_ops(type, names):
     ops = [(f"arith.{name} %a, %b : {type}", type) for name in names.split()]
-    for predicate in "eq ne slt sle sgt sge ult ule ugt uge".split():
+    for predicate in INTEGER_TESTS.split():
         ops.append((f"arith.cmpi {predicate}, %a, %b : {type}", "i1"))
     ops += [(f"arith.{name} %a : {type} to f32", "f32") for name in ("sitofp", "uitofp")]
     if type != "i64":
@@ -180,21 +180,24 @@ def list_integer_ops(type, names):
 
 TOTAL = "addi subi muli andi ori xori minsi maxsi minui maxui"
 PARTIAL = " divsi divui remsi remui ceildivsi ceildivui floordivsi shli shrsi shrui"
+INTEGER_TESTS = "eq ne slt sle sgt sge ult ule ugt uge"
+FLOAT_TESTS = "oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno"
+BINARY = "addf subf mulf divf remf minimumf maximumf"
+UNARY = "absf ceil floor round roundeven sqrt trunc"
 FLOAT_OPS = [
-    *(f"arith.{n} %a, %b : f32" for n in "addf subf mulf divf remf minimumf maximumf".split()),
-    *(f"math.{name} %a : f32" for name in "absf ceil floor round roundeven sqrt trunc".split()),
+    *(f"arith.{name} %a, %b : f32" for name in BINARY.split()),
+    *(f"math.{name} %a : f32" for name in UNARY.split()),
     "math.copysign %a, %b : f32",
     "arith.negf %a : f32",
 ]
-COMPARISONS = "oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno".split()
 
 check_control()
 check_scalars("i1", np.bool_, list_integer_ops("i1", TOTAL), itertools.product((0, 1), repeat=2))
 for type, dtype in (("i8", np.int8), ("i64", np.int64)):
-    ops = list_integer_ops(type, TOTAL + PARTIAL) + [(f"arith.trunci %a : {type} to i1", "i1")]
+    ops = [*list_integer_ops(type, TOTAL + PARTIAL), (f"arith.trunci %a : {type} to i1", "i1")]
     check_scalars(type, dtype, ops, [(-101, 7), (np.iinfo(dtype).max, 2), (6, 6)])
 ops = [(op, "f32") for op in FLOAT_OPS]
-ops += [(f"arith.cmpf {predicate}, %a, %b : f32", "i1") for predicate in COMPARISONS]
+ops += [(f"arith.cmpf {predicate}, %a, %b : f32", "i1") for predicate in FLOAT_TESTS.split()]
 check_scalars("f32", np.float32, ops, [(2.5, -3), (-7.5, 1), (0.0, -0.0), (np.nan, 1)])
 
 # What has no C keeps the header from compiling, but not the kernels.
