@@ -40,6 +40,7 @@ TABLE = [
     Target(
         "vulkan",
         counts_traffic=False,
+        math_library=True,
         max_buffer_bytes=2**31 - 256,
         max_shared_bytes=32 * 1024,
         variants={

@@ -164,19 +164,19 @@ static Value shuffle(ScalarBuilder &b, Value x, Value lane) {
                        x.getType());
 }
 
-static Value lowerShuffle(ScalarBuilder &b, gpu::ShuffleOp op) {
-  Value x = op.getValue(), lane = op.getOffset();
-  switch (op.getMode()) {
-  case gpu::ShuffleMode::DOWN:
-    return shuffle<spirv::GroupNonUniformShuffleDownOp>(b, x, lane);
-  case gpu::ShuffleMode::IDX:
-    return shuffle<spirv::GroupNonUniformShuffleOp>(b, x, lane);
-  case gpu::ShuffleMode::UP:
-    return shuffle<spirv::GroupNonUniformShuffleUpOp>(b, x, lane);
-  case gpu::ShuffleMode::XOR:
-    return shuffle<spirv::GroupNonUniformShuffleXorOp>(b, x, lane);
-  }
-  llvm_unreachable("unknown shuffle");
+static Value lowerShuffle(ScalarBuilder &b, gpu::ShuffleOp op,
+                          Subgroup subgroup) {
+  Value source = op.getOffset();
+  if (op.getMode() == gpu::ShuffleMode::XOR)
+    return shuffle<spirv::GroupNonUniformShuffleXorOp>(b, op.getValue(),
+                                                       source);
+  if (op.getMode() == gpu::ShuffleMode::UP)
+    source = b.make<arith::SubIOp>(subgroup.lane, source);
+  else if (op.getMode() == gpu::ShuffleMode::DOWN)
+    source = b.make<arith::AddIOp>(subgroup.lane, source);
+  // Lavapipe crashes on a shuffle from outside the subgroup.
+  return shuffle<spirv::GroupNonUniformShuffleOp>(
+      b, op.getValue(), b.with<arith::AndIOp>(source, subgroup.size - 1));
 }
 
 template <typename OpT>
@@ -249,7 +249,7 @@ static MemorySemantics getBufferSemantics(LLVM::AtomicOrdering ordering) {
 }
 
 LogicalResult tile::lowerCooperation(Operation *function, Buffers &buffers,
-                                     int64_t subgroupSize) {
+                                     Subgroup subgroup) {
   WalkResult result = function->walk([&](Operation *op) {
     ScalarBuilder b(op);
     return TypeSwitch<Operation *, WalkResult>(op)
@@ -284,11 +284,11 @@ LogicalResult tile::lowerCooperation(Operation *function, Buffers &buffers,
         .Case([&](gpu::ShuffleOp op) -> WalkResult {
           if (!op.getValid().use_empty())
             return op.emitOpError("must not have its second result used");
-          replaceOp(op, lowerShuffle(b, op));
+          replaceOp(op, lowerShuffle(b, op, subgroup));
           return success();
         })
         .Case([&](gpu::SubgroupReduceOp op) {
-          replaceOp(op, lowerReduction(b, op, subgroupSize));
+          replaceOp(op, lowerReduction(b, op, subgroup.size));
           return success();
         })
         .Default([](Operation *) { return success(); });

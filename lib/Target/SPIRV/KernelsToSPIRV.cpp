@@ -74,16 +74,11 @@ static void addNeedsOfOp(Operation *op, Capabilities &needs) {
     if (mode.getExecutionMode() != spirv::ExecutionMode::LocalSize)
       needs.insert(
           {Capability::RoundingModeRTE, Capability::SignedZeroInfNanPreserve});
-  if (!name.starts_with("GroupNonUniform"))
-    return;
-  needs.insert(Capability::GroupNonUniform);
-  if (isa<spirv::GroupNonUniformShuffleOp, spirv::GroupNonUniformShuffleXorOp>(
-          op))
-    needs.insert(Capability::GroupNonUniformShuffle);
-  else if (name.starts_with("GroupNonUniformShuffle"))
-    needs.insert(Capability::GroupNonUniformShuffleRelative);
-  else
-    needs.insert(Capability::GroupNonUniformArithmetic);
+  if (name.consume_front("GroupNonUniform"))
+    needs.insert({Capability::GroupNonUniform,
+                  name.starts_with("Shuffle")
+                      ? Capability::GroupNonUniformShuffle
+                      : Capability::GroupNonUniformArithmetic});
 }
 
 static void declareNeeds(spirv::ModuleOp module) {
@@ -138,7 +133,7 @@ private:
                     std::optional<unsigned> binding = std::nullopt);
   Value addSharedMemory(gpu::GPUFuncOp kernel);
   Value readBuiltIn(BuiltIn builtIn, Type type);
-  void bindIds(gpu::GPUFuncOp kernel, int64_t subgroupSize);
+  Subgroup bindIds(gpu::GPUFuncOp kernel, int64_t subgroupSize);
 
   ScalarBuilder b;
   spirv::FuncOp function;
@@ -183,19 +178,20 @@ Value EntryPoint::readBuiltIn(BuiltIn builtIn, Type type) {
   return spirv::LoadOp::create(b, pointer);
 }
 
-void EntryPoint::bindIds(gpu::GPUFuncOp kernel, int64_t subgroupSize) {
+Subgroup EntryPoint::bindIds(gpu::GPUFuncOp kernel, int64_t subgroupSize) {
   Type i32 = b.getI32Type();
   bool usesLanes = false;
   kernel.walk([&](Operation *op) {
-    usesLanes |= isa<gpu::ShuffleOp, gpu::SubgroupReduceOp>(op);
+    if (isa<gpu::ShuffleOp, gpu::SubgroupReduceOp>(op))
+      usesLanes = true;
   });
   // Vulkan does not say which lane an invocation's index is.
-  Value thread;
+  Value thread, lane;
   if (usesLanes) {
     Value first = b.with<arith::MulIOp>(readBuiltIn(BuiltIn::SubgroupId, i32),
                                         subgroupSize);
-    thread = b.make<arith::AddIOp>(
-        first, readBuiltIn(BuiltIn::SubgroupLocalInvocationId, i32));
+    lane = readBuiltIn(BuiltIn::SubgroupLocalInvocationId, i32);
+    thread = b.make<arith::AddIOp>(first, lane);
   } else {
     thread = readBuiltIn(BuiltIn::LocalInvocationIndex, i32);
   }
@@ -210,6 +206,7 @@ void EntryPoint::bindIds(gpu::GPUFuncOp kernel, int64_t subgroupSize) {
     if (id)
       replaceOp(op, b.make<arith::IndexCastOp>(b.getIndexType(), id));
   });
+  return {subgroupSize, lane};
 }
 
 LogicalResult EntryPoint::lower(gpu::GPUFuncOp kernel, int64_t subgroupSize,
@@ -217,12 +214,12 @@ LogicalResult EntryPoint::lower(gpu::GPUFuncOp kernel, int64_t subgroupSize,
   std::unique_ptr<Buffers> buffers = lowerParameters(
       b, kernel, std::bind_front(&EntryPoint::addVariable, this));
   Value shared = addSharedMemory(kernel);
-  bindIds(kernel, subgroupSize);
+  Subgroup subgroup = bindIds(kernel, subgroupSize);
   Block &body = kernel.front();
   b.getBlock()->getOperations().splice(b.getInsertionPoint(),
                                        body.getOperations(), body.begin(),
                                        body.getTerminator()->getIterator());
-  if (failed(lowerCooperation(function, *buffers, subgroupSize)))
+  if (failed(lowerCooperation(function, *buffers, subgroup)))
     return failure();
   lowerControlFlow(function);
   if (failed(lowerMemory(function, *buffers, shared)))

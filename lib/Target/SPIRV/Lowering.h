@@ -50,9 +50,15 @@ int64_t getSharedBytes(gpu::GPUFuncOp kernel);
 /// The elements of the array that stands for the shared memory `bytes`.
 Type getSharedUnit(Value bytes);
 
+struct Subgroup {
+  int64_t size;
+  /// The thread's place in it, an i32. Null if no op crosses lanes.
+  Value lane;
+};
+
 /// Lowers atomics, fences, barriers and subgroup operations.
 LogicalResult lowerCooperation(Operation *function, Buffers &buffers,
-                               int64_t subgroupSize);
+                               Subgroup subgroup);
 
 /// Lowers `scf`; values that cross a region's edge go through variables.
 void lowerControlFlow(Operation *function);

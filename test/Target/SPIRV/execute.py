@@ -34,6 +34,17 @@ for narrow, bits in (("f16", 11), ("bf16", 8)):
     x = convert(np.concatenate([ties + 2.0**-40, -ties + 2.0**-40]), "f64")
     check(["arith.truncf %x : {T} to {R}"], "f64", x, result=narrow, **VULKAN)
 
+# A shuffle from below lane 0 crashed the driver at subgroup size 16.
+Program("""func.func @f(%m: memref<64xi32>) {
+  %c1 = arith.constant 1 : index
+  tile.launch (%i) in (%c1) threads(64) {
+    %x = tile.load %m[%i] : memref<64xi32> -> tensor<64xi32>
+    %y = tile.scan add %x axis 0 : tensor<64xi32>
+    tile.store %y, %m[%i] : tensor<64xi32>, memref<64xi32>
+  }
+  return
+}""").compare(np.arange(64, dtype=np.int32), targets=["reference", "vulkan"], every_variant=True)
+
 # Parameters past the push constants.
 for count in (15, 16):
     names = [f"%a{n}" for n in range(count)]
