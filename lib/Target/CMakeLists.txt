@@ -2,7 +2,7 @@ add_tile_library(TileTargetInfo TargetInfo.cpp)
 
 add_tile_library(TileCommonPipeline CommonPipeline.cpp LINK TileToGPU)
 
-add_tile_library(TileCodeGen CodeGen.cpp LLVMBackend.cpp)
+add_tile_library(TileCodeGen CodeGen.cpp CSpelling.cpp LLVMBackend.cpp)
 
 add_tile_library(TileCompiler Compiler.cpp Report.cpp SubgroupSizes.cpp
   LINK TileAIR TileCodeGen TileIPU TileNVVM TileROCDL TileSPIRV TileSupport

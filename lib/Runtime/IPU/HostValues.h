@@ -83,18 +83,6 @@ struct FloatFormat {
 inline constexpr FloatFormat kF16{5, 10}, kBF16{8, 7}, kF32{8, 23},
     kF64{11, 52};
 
-/// Truncates. What no 64-bit integer can hold gives zero.
-inline uint64_t toInteger(double value) {
-  if (value >= 0 && value < 0x1p64)
-    return static_cast<uint64_t>(value);
-  return value < 0 && value >= -0x1p63 ? static_cast<int64_t>(value) : 0;
-}
-
-/// A NaN wins, and -0 is less than +0.
-inline double getMinimum(double a, double b) {
-  return std::isnan(a) || a < b || (a == b && std::signbit(a)) ? a : b;
-}
-
 } // namespace mlir::tile::ipu
 
 #endif // TILE_LIB_RUNTIME_IPU_HOSTVALUES_H

@@ -189,17 +189,19 @@ FLOAT_OPS = [
     *(f"math.{name} %a : f32" for name in UNARY.split()),
     "math.copysign %a, %b : f32",
     "arith.negf %a : f32",
+    "math.fma %a, %b, %a : f32",
 ]
 
 check_control()
 check_scalars("i1", np.bool_, list_integer_ops("i1", TOTAL), itertools.product((0, 1), repeat=2))
 for type, dtype in (("i8", np.int8), ("i64", np.int64)):
     ops = [*list_integer_ops(type, TOTAL + PARTIAL), (f"arith.trunci %a : {type} to i1", "i1")]
+    ops += [(f"math.{name} %a : {type}", type) for name in ("absi", "ctlz", "cttz", "ctpop")]
     check_scalars(type, dtype, ops, [(-101, 7), (np.iinfo(dtype).max, 2), (6, 6)])
 ops = [(op, "f32") for op in FLOAT_OPS]
 ops += [(f"arith.cmpf {predicate}, %a, %b : f32", "i1") for predicate in FLOAT_TESTS.split()]
 check_scalars("f32", np.float32, ops, [(2.5, -3), (-7.5, 1), (0.0, -0.0), (np.nan, 1)])
 
 # What has no C keeps the header from compiling, but not the kernels.
-header = compile_header("odd", write_scalar_ops("odd", "i8", [("math.ctpop %a : i8", "i8")]))
-assert '#error "no C is written for math.ctpop"' in header
+header = compile_header("odd", write_scalar_ops("odd", "i8", [("math.ipowi %a, %b : i8", "i8")]))
+assert '#error "no C is written for math.ipowi"' in header

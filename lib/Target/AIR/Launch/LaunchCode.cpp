@@ -10,6 +10,7 @@
 #include "Conversion/HostToLLVM/EntryABI.h"
 #include "Conversion/HostToLLVM/RuntimeCalls.h"
 #include "Target/AIR/Launch/Scalars.h"
+#include "Target/CSpelling.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -347,16 +348,15 @@ void EntryPrinter::print(gpu::LaunchFuncOp op) {
 //===----------------------------------------------------------------------===//
 
 void EntryPrinter::printScalarOp(Operation *op) {
-  std::optional<std::string> value =
-      spellOpInC(op, llvm::map_to_vector(op->getOperands(), [&](Value operand) {
-                   return get(operand);
-                 }));
-  if (!value) {
+  SmallVector<std::string> values = spellResultsInC(
+      op, llvm::map_to_vector(op->getOperands(),
+                              [&](Value operand) { return get(operand); }));
+  if (values.empty()) {
     line("#error \"no C is written for {0}\"", op->getName());
-    return declare(op->getResults());
+    declare(op->getResults());
   }
-  Value result = op->getResult(0);
-  parts[result] = {define(getCType(result.getType()), *value)};
+  for (auto [result, value] : llvm::zip(op->getResults(), values))
+    parts[result] = {define(getCType(result.getType()), value)};
 }
 
 void EntryPrinter::printOp(Operation *op) {

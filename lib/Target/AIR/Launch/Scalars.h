@@ -9,7 +9,6 @@
 
 #include "mlir/IR/Operation.h"
 
-#include <optional>
 #include <string>
 
 namespace mlir::tile {
@@ -20,16 +19,13 @@ StringRef getCType(Type type);
 /// Returns an expression that needs no parentheses round it.
 std::string spellConstantInC(TypedAttr value);
 
-/// The value of an `arith` or `math` op with one result, given the names of its
-/// operands; nothing if C has no counterpart. Signed overflow must wrap.
-std::optional<std::string> spellOpInC(Operation *op,
-                                      ArrayRef<std::string> operands);
+/// The values of an `arith` or `math` op, given the names of its operands; none
+/// if C has no counterpart. Signed overflow must wrap.
+SmallVector<std::string> spellResultsInC(Operation *op,
+                                         ArrayRef<std::string> operands);
 
 /// `name` is an integer of `type`.
 std::string spellUnsignedInC(StringRef name, Type type);
-
-/// A string literal that is plain ASCII on one line.
-std::string quoteInC(StringRef text);
 
 } // namespace mlir::tile
 

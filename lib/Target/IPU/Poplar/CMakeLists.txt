@@ -1,5 +1,5 @@
 add_tile_library(TilePoplar HostPrinter.cpp Poplar.cpp RuntimeSource.cpp ScalarOps.cpp
-  LINK TileHostTarget)
+  LINK TileCodeGen TileHostTarget)
 
 # The output carries the headers that its host code needs.
 target_compile_options(TilePoplar PRIVATE

@@ -7,6 +7,7 @@
 #include "Target/IPU/Poplar/HostPrinter.h"
 
 #include "Conversion/GPUForm.h"
+#include "Target/CSpelling.h"
 #include "Target/Host/CHeader.h"
 #include "Target/IPU/Poplar/ScalarOps.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
@@ -22,12 +23,6 @@ using namespace mlir;
 using namespace mlir::tile;
 using namespace mlir::tile::ipu;
 using llvm::formatv;
-
-std::string ipu::quote(StringRef text) {
-  std::string literal = "\"";
-  llvm::raw_string_ostream(literal).write_escaped(text) << '"';
-  return literal;
-}
 
 static std::string braces(ArrayRef<std::string> items) {
   return "{" + llvm::join(items, ", ") + "}";
@@ -55,7 +50,7 @@ private:
   void assign(ValueRange targets, ValueRange sources);
   void require(const Twine &condition, const Twine &message) {
     os << "if (!(" << condition << "))\n  throw std::runtime_error("
-       << quote(message.str()) << ");\n";
+       << quoteInC(message.str()) << ");\n";
   }
 
   void printArgument(func::FuncOp entry, BlockArgument argument);
@@ -181,7 +176,7 @@ LogicalResult HostPrinter::print(memref::GetGlobalOp op) {
   if (op.getName() != kStatusRecordName)
     return emitError(op.getLoc(), "a Poplar graph cannot hold tile.print");
   os << "builder.setAssertions("
-     << braces(llvm::map_to_vector(assertions, quote)) << ");\n";
+     << braces(llvm::map_to_vector(assertions, quoteInC)) << ");\n";
   define(op, "makeRowMajor(0, {1})");
   return success();
 }

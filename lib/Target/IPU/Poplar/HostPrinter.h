@@ -12,9 +12,6 @@
 
 namespace mlir::tile::ipu {
 
-/// `text` as a string literal of C++.
-std::string quote(StringRef text);
-
 /// Prints `entry`, which is in the GPU-dialect form, as the function
 /// `add_NAME`. It expects a `MappedKernel` called `kernel_NAME` for each
 /// kernel.

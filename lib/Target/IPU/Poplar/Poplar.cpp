@@ -7,6 +7,7 @@
 #include "Target/IPU/Poplar/Poplar.h"
 
 #include "Support/Source.h"
+#include "Target/CSpelling.h"
 #include "Target/Host/CHeader.h"
 #include "Target/IPU/Poplar/HostPrinter.h"
 #include "Target/IPU/Poplar/RuntimeSource.h"
@@ -73,14 +74,14 @@ static void printFootprint(const Footprint &footprint, raw_ostream &os) {
 static void printKernel(const MappedKernel &kernel, raw_ostream &os) {
   const VertexInfo &vertex = kernel.vertex;
   os << "inline const MappedKernel kernel_" << vertex.name << " = {\n  {"
-     << quote(vertex.name) << ", " << vertex.workers << ", {\n";
+     << quoteInC(vertex.name) << ", " << vertex.workers << ", {\n";
   for (VertexField field : vertex.fields)
     os << "    {VertexField::Kind::" << getName(field.kind) << ", "
        << field.index << "},\n";
   os << "  }, " << formatv("{0}, {1}", vertex.scratchBytes, vertex.hasPhases)
      << "},\n";
   printFootprint(kernel.footprint, os);
-  os << "  " << quote(kernel.location) << ", {";
+  os << "  " << quoteInC(kernel.location) << ", {";
   llvm::interleaveComma(kernel.parameterBytes, os,
                         [&](unsigned bytes) { os << bytes; });
   os << "}, "
