@@ -10,7 +10,7 @@ known = (ids >= 0) & (ids < 20)
 for width in (131, 300):
     table = rng.standard_normal((20, width)).astype("f4")
     y = np.ones((len(ids), width), "f4")
-    for result in program.run_everywhere(table, ids, y, every_variant=False):
+    for result in program.run_everywhere(table, ids, y):
         result.expect(2, table[ids * known] * known[:, None], what=width)
 
 # Each 16 bytes of y take one store, one access to the table and at most one to the ids.

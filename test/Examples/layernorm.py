@@ -17,7 +17,7 @@ x[1] += 1000
 x[2] = 3
 scale, bias = rng.standard_normal((2, 4096)).astype("f2")
 for arguments in ((x, scale, bias, y), (At(x, 1), scale, bias, At(x, 1))):
-    for result in layernorm.run_everywhere(*arguments, 1e-5, every_variant=False):
+    for result in layernorm.run_everywhere(*arguments, 1e-5):
         result.expect(3, normalise(x, 1e-5) * scale + bias, rtol=1e-3, atol=1e-3)
 for stats in layernorm.count_everywhere(x, scale, bias, y, 1e-5):
     assert stats["global_bytes"] == 16 * stats["global_accesses"], stats
@@ -31,9 +31,7 @@ for rows, width, shards in ((1, 1152, 1), (4, 96, 3), (3, 403, 2)):
     x = whole[:, 0].copy()
     scale, bias = rng.standard_normal((2, width)).astype("f2")
     exact = normalise(whole.reshape(rows, -1), 1e-6)[:, :width] * scale + bias
-    for result in apply.run_everywhere(
-        x, scale, bias, moments, np.zeros_like(x), every_variant=False
-    ):
+    for result in apply.run_everywhere(x, scale, bias, moments, np.zeros_like(x)):
         result.expect(4, exact, rtol=4e-3, atol=4e-3, what=x.shape)
 apply.expect_error(
     "bias must be as wide as x", x, scale, bias[1:], moments, x, targets=["reference"]

@@ -24,6 +24,6 @@ change = (forward(wide + nudge, w) - forward(wide - nudge, w)) / 2
 np.testing.assert_allclose((dx * nudge).sum(), (dy * change).sum(), 1e-5)
 
 arguments = (x, w, dy, np.zeros_like(x), np.ones_like(w), EPS)
-for result in program.run_everywhere(*arguments, every_variant=False):
+for result in program.run_everywhere(*arguments):
     result.expect(3, dx, rtol=1e-5, atol=1e-5)
     result.expect(4, (dy * normed).sum(0), rtol=1e-5, atol=1e-5)

@@ -11,7 +11,7 @@ turned = (qkv[:, :2, :, :64] + 1j * qkv[:, :2, :, 64:].astype("f8")) * turns[:3,
 exact = qkv.astype("f8")
 exact[:, :2] = np.concatenate([turned.real, turned.imag], 3)
 arguments = (qkv, turns.real.astype("f4"), turns.imag.astype("f4"))
-for result in program.run_everywhere(*arguments, every_variant=False):
+for result in program.run_everywhere(*arguments):
     result.expect(0, exact, rtol=1e-3, atol=1e-6)
 for stats in program.count_everywhere(*arguments):
     assert stats["sectors"] == stats["ideal_sectors"], stats

@@ -7,7 +7,7 @@ program = Program(EXAMPLES / "transpose.mlir")
 for shape in ((67, 131), (72, 200)):
     x = np.arange(np.prod(shape), dtype="f4").reshape(shape)
     y = np.full(shape[::-1], -1, "f4")
-    for result in program.run_everywhere(x, y, every_variant=False):
+    for result in program.run_everywhere(x, y):
         result.expect(1, x.T, what=shape)
 
 # These sizes, like 1000, are multiples of 8 but not of the tile.

@@ -32,7 +32,8 @@ def check_upstream_only(lowered):
     assert not re.search(r"tensor<|#tile\.", lowered)
 
 
-examples = [Path(sys.argv[1], f"{name}.mlir") for name in ("gelu", "load_fma_store", "rmsnorm")]
+NAMES = ("gelu", "load_fma_store", "rmsnorm", "cumsum", "histogram")
+examples = [Path(sys.argv[1], f"{name}.mlir") for name in NAMES]
 for example in examples:
     source = example.read_text()
     for stage in STAGES:

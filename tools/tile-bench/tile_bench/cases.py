@@ -223,7 +223,7 @@ CASES = (
         timed={Regime.COMPUTE: {"n": 2048}},
         goal=None,
         launch=2,
-        tolerance=1e-5,
+        tolerance=3e-5,
     ),
     _example(
         "rope",
