@@ -60,30 +60,61 @@ int64_t tile::getWidthLimit(Type tile, int64_t axis, const TargetInfo &target) {
                            llvm::bit_floor<uint64_t>(getShape(tile)[axis]));
 }
 
-int64_t tile::getAlignedWidth(Bounds &bounds, BlockAccessOpInterface access,
-                              int64_t axis, int64_t limit) {
+Congruence tile::getRunStart(Bounds &bounds, BlockAccessOpInterface access,
+                             std::optional<int64_t> axis) {
   auto of = [&](Quantity quantity) {
     return bounds.getFacts(quantity).getCongruence();
   };
   Value memref = access.getMemref();
-  // The address of the start of any run, in elements.
-  Congruence address = Congruence::getMultipleOf(
-      bounds.getAlignment(getRoot(memref)) / getElementBytes(memref.getType()));
+  Congruence start = Congruence::getConstant(0);
   for (auto view = memref.getDefiningOp<ViewOp>(); view;
        view = view.getSource().getDefiningOp<ViewOp>())
-    address = address + of(view.getOffset());
+    start = start + of(view.getOffset());
   for (auto [dim, index, extent] :
        llvm::enumerate(access.getIndices(), access.getExtents())) {
-    bool varies = extent > 1 && dim != getMemRefDim(access, axis);
-    address = address + (varies ? Congruence() : of(index)) *
-                            of(Quantity::getStride(memref, dim));
+    bool varies = extent > 1 && (!axis || dim != getMemRefDim(access, *axis));
+    start = start + (varies ? Congruence() : of(index)) *
+                        of(Quantity::getStride(memref, dim));
   }
-  return address.getAlignment(limit);
+  return start;
+}
+
+int64_t tile::getAlignedWidth(Bounds &bounds, BlockAccessOpInterface access,
+                              int64_t axis, int64_t limit) {
+  Value root = getRoot(access.getMemref());
+  Congruence base = Congruence::getMultipleOf(bounds.getAlignment(root) /
+                                              getElementBytes(root.getType()));
+  return (base + getRunStart(bounds, access, axis)).getAlignment(limit);
+}
+
+/// Whether each dimension of `view` is a part of another of its source's.
+static bool takesWholeDims(Bounds &bounds, ViewOp view) {
+  Value source = view.getSource();
+  auto free = llvm::to_vector(
+      llvm::seq<unsigned>(view.getSource().getType().getRank()));
+  for (auto [size, stride] :
+       llvm::zip_equal(view.getSizes(), view.getStrides())) {
+    auto *found = llvm::find_if(free, [&](unsigned dim) {
+      Quantity whole = Quantity::getStride(source, dim);
+      return (whole == stride || bounds.compare(arith::CmpIPredicate::eq,
+                                                stride, whole) == true) &&
+             bounds.compare(arith::CmpIPredicate::sle, size,
+                            Quantity::getSize(source, dim)) == true;
+    });
+    if (found == free.end())
+      return false;
+    free.erase(found);
+  }
+  return true;
 }
 
 bool tile::hasDistinctElements(Bounds &bounds, Value memref) {
   auto type = cast<MemRefType>(memref.getType());
   if (type.getLayout().isIdentity())
+    return true;
+  if (auto view = memref.getDefiningOp<ViewOp>();
+      view && takesWholeDims(bounds, view) &&
+      hasDistinctElements(bounds, view.getSource()))
     return true;
 
   // Take the dimensions from the smallest stride up: each must step over all

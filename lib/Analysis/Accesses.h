@@ -37,6 +37,11 @@ std::optional<int64_t> getContiguousAxis(Bounds &bounds,
 /// they are contiguous and aligned.
 int64_t getWidthLimit(Type tile, int64_t axis, const TargetInfo &target);
 
+/// Where in the root memref each run along `axis` starts, or without one, each
+/// element lies.
+Congruence getRunStart(Bounds &bounds, BlockAccessOpInterface access,
+                       std::optional<int64_t> axis);
+
 /// The most elements, up to `limit`, by which every run along the contiguous
 /// `axis` is proven to be aligned.
 int64_t getAlignedWidth(Bounds &bounds, BlockAccessOpInterface access,

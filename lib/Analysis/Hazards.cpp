@@ -75,6 +75,22 @@ static bool overlap(SharedAllocOp lhs, SharedAllocOp rhs) {
          rhs.getOffset() < lhs.getOffset() + getSharedBytes(lhs);
 }
 
+/// Whether the runs of two accesses of one root always fall between each other,
+/// as those of two halves of its rows do.
+static bool interleave(Bounds &bounds, BlockAccessOpInterface first,
+                       BlockAccessOpInterface second) {
+  auto describe = [&](BlockAccessOpInterface access) {
+    std::optional<int64_t> axis = getContiguousAxis(bounds, access);
+    return std::pair(getRunStart(bounds, access, axis),
+                     axis ? getShape(access.getValue().getType())[*axis] : 1);
+  };
+  auto [firstStart, firstLength] = describe(first);
+  auto [secondStart, secondLength] = describe(second);
+  Congruence gap = secondStart - firstStart;
+  return gap.getModulus() > 0 && gap.getResidue() >= firstLength &&
+         gap.getModulus() - gap.getResidue() >= secondLength;
+}
+
 /// `SameOrNone` means that the accesses meet only at equal indices.
 static Overlap getOverlap(Bounds &bounds, BlockAccessOpInterface first,
                           BlockAccessOpInterface second, Operation *loop) {
@@ -82,6 +98,9 @@ static Overlap getOverlap(Bounds &bounds, BlockAccessOpInterface first,
   Overlap overlap = bounds.getOverlap(getRoot(lhs), getRoot(rhs));
   if (overlap != Overlap::SameOrNone)
     return overlap;
+  if (lhs != rhs && getRoot(lhs) == getRoot(rhs) &&
+      interleave(bounds, first, second))
+    return Overlap::None;
   // A view that is made in the loop may differ from one trip to the next.
   bool sharesIndices = lhs == rhs ? !loop || isDefinedOutside(lhs, loop)
                                   : lhs == getRoot(lhs) && rhs == getRoot(rhs);

@@ -15,6 +15,8 @@ using namespace mlir;
 using namespace mlir::tile;
 
 namespace {
+/// Finds how much an integer tile grows from each element to the next along an
+/// axis, if that is always the same.
 class StepFinder {
 public:
   using Step = std::optional<int64_t>;
@@ -32,6 +34,8 @@ public:
     Step step = derive(tile, axis);
     return steps[{tile, axis}] = step;
   }
+
+  bool isExact = true;
 
 private:
   static constexpr size_t kMaxTiles = 128;
@@ -78,6 +82,20 @@ StepFinder::Step StepFinder::deriveOfCarried(BlockArgument carried,
   return find(loop.getTiedLoopInit(carried)->get(), axis);
 }
 
+/// A cast keeps the step unless it extends values that wrapped on the way.
+static bool keepsStep(Bounds &bounds, Operation *cast, int64_t step) {
+  IntegerFacts source = bounds.getFacts(cast->getOperand(0));
+  unsigned bits = source.getBits();
+  if (Quantity(cast->getResult(0)).getBits() <= bits)
+    return true;
+  if (isa<arith::ExtUIOp, arith::IndexCastUIOp>(cast) &&
+      !source.isNonNegative())
+    return false;
+  return llvm::isIntN(bits, step) &&
+         llvm::isIntN(bits, source.getMin() + step) &&
+         llvm::isIntN(bits, source.getMax() + step);
+}
+
 StepFinder::Step StepFinder::deriveOfElementwise(Operation *op, int64_t axis) {
   SmallVector<int64_t> operands;
   for (Value operand : op->getOperands()) {
@@ -89,8 +107,10 @@ StepFinder::Step StepFinder::deriveOfElementwise(Operation *op, int64_t axis) {
   if (llvm::all_of(operands, [](int64_t step) { return step == 0; }))
     return 0;
   if (isa<arith::ExtSIOp, arith::ExtUIOp, arith::IndexCastOp,
-          arith::IndexCastUIOp, arith::TruncIOp>(op))
+          arith::IndexCastUIOp, arith::TruncIOp>(op)) {
+    isExact &= keepsStep(bounds, op, operands[0]);
     return operands[0];
+  }
   if (isa<arith::AddIOp>(op))
     return llvm::checkedAdd(operands[0], operands[1]);
   if (isa<arith::SubIOp>(op))
@@ -127,29 +147,30 @@ StepFinder::Step StepFinder::derive(Value tile, int64_t axis) {
       });
 }
 
-std::optional<int64_t> tile::getStep(Bounds &bounds, Value indices,
-                                     int64_t axis) {
-  return StepFinder(bounds).find(indices, axis);
-}
-
-std::optional<unsigned> tile::getCountingDim(Bounds &bounds,
-                                             IndexedAccessOpInterface access,
-                                             int64_t axis) {
+std::optional<CountingIndex>
+tile::findCountingIndex(Bounds &bounds, IndexedAccessOpInterface access,
+                        int64_t axis) {
+  StepFinder finder(bounds);
   std::optional<unsigned> counting;
   for (auto [dim, indices] : llvm::enumerate(access.getIndices())) {
-    std::optional<int64_t> step = getStep(bounds, indices, axis);
+    StepFinder::Step step = finder.find(indices, axis);
     if (step == 0)
       continue;
     if (step != 1 || counting)
       return std::nullopt;
     counting = dim;
   }
-  return counting;
+  if (!counting)
+    return std::nullopt;
+  return CountingIndex{*counting, finder.isExact};
 }
 
-bool tile::isContiguous(Bounds &bounds, IndexedAccessOpInterface access,
-                        int64_t axis) {
-  std::optional<unsigned> dim = getCountingDim(bounds, access, axis);
-  return dim &&
-         bounds.getConstant(Quantity::getStride(access.getMemref(), *dim)) == 1;
+std::optional<int64_t> tile::getAxisStride(Bounds &bounds,
+                                           IndexedAccessOpInterface access,
+                                           int64_t axis) {
+  std::optional<CountingIndex> index = findCountingIndex(bounds, access, axis);
+  if (!index)
+    return std::nullopt;
+  return bounds.getConstant(
+      Quantity::getStride(access.getMemref(), index->dim));
 }

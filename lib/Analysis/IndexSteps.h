@@ -13,19 +13,22 @@
 
 namespace mlir::tile {
 
-/// How much an integer scalar or tile grows from each element to the next along
-/// `axis`, if that is always the same, short of wrapping. It guides layouts;
-/// code that relies on it tests the values themselves.
-std::optional<int64_t> getStep(Bounds &bounds, Value indices, int64_t axis);
+/// Along some axis of an access, one index counts up and the others stay.
+struct CountingIndex {
+  /// The dimension of the memref.
+  unsigned dim;
+  /// Whether that is sure to hold, each index wrapping in its own type. If not,
+  /// a narrower value may have wrapped before it was extended.
+  bool isExact;
+};
 
-/// The memref dimension whose index counts up along `axis` while the other
-/// indices stay, if there is one.
-std::optional<unsigned>
-getCountingDim(Bounds &bounds, IndexedAccessOpInterface access, int64_t axis);
+std::optional<CountingIndex> findCountingIndex(Bounds &bounds,
+                                               IndexedAccessOpInterface access,
+                                               int64_t axis);
 
-/// Whether the elements along `axis` seem to be neighbours in memory.
-bool isContiguous(Bounds &bounds, IndexedAccessOpInterface access,
-                  int64_t axis);
+/// The stride of the dimension whose index counts along `axis`, if it is known.
+std::optional<int64_t>
+getAxisStride(Bounds &bounds, IndexedAccessOpInterface access, int64_t axis);
 
 } // namespace mlir::tile
 

@@ -136,6 +136,12 @@ int64_t Layout::getCoverage(int64_t dim) const {
          getReach(subgroups, dim) + 1;
 }
 
+bool Layout::hidesSlots(ArrayRef<int64_t> shape) const {
+  return llvm::any_of(llvm::seq(std::ssize(shape)), [&](int64_t dim) {
+    return getCoverage(dim) > shape[dim];
+  });
+}
+
 int64_t Layout::getRunLength() const {
   return !registers.empty() && registers[0].stride == 1 ? registers[0].size : 1;
 }

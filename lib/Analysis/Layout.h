@@ -74,6 +74,8 @@ struct Layout {
   /// The extent in `dim` that the slots reach, hidden ones included.
   int64_t getCoverage(int64_t dim) const;
 
+  bool hidesSlots(ArrayRef<int64_t> shape) const;
+
   /// Registers come in runs of this many neighbouring elements along
   /// `getRunDim()`, each starting at a multiple of the length.
   int64_t getRunLength() const;

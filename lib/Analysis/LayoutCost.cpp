@@ -14,7 +14,9 @@
 using namespace mlir;
 using namespace mlir::tile;
 
-static constexpr int64_t kGlobalInstructionCost = 4;
+/// A global access takes a turn for each few lanes.
+static constexpr int64_t kLanesPerGlobalTurn = 8;
+static constexpr int64_t kMinGlobalInstructionCost = 4;
 static constexpr int64_t kSectorCost = 1;
 static constexpr int64_t kSharedRegisterCost = 2;
 static constexpr int64_t kBarrierCost = 16;
@@ -58,18 +60,13 @@ MemoryPattern MemoryPattern::get(Bounds &bounds,
                                  IndexedAccessOpInterface access,
                                  const TargetInfo &target) {
   Type tile = access.getValue().getType();
-  MemoryPattern pattern =
-      getPattern(tile, [&](int64_t axis) -> std::optional<int64_t> {
-        if (std::optional<unsigned> dim = getCountingDim(bounds, access, axis))
-          return bounds.getConstant(
-              Quantity::getStride(access.getMemref(), *dim));
-        return std::nullopt;
-      });
+  MemoryPattern pattern = getPattern(
+      tile, [&](int64_t axis) { return getAxisStride(bounds, access, axis); });
   // Each run tests its own position, so only the buffer must be aligned.
   int64_t alignment = bounds.getAlignment(getRoot(access.getMemref()));
   for (int64_t axis : llvm::seq(std::ssize(pattern.shape))) {
     if (!isa<GatherOp, ScatterOp>(access) ||
-        !isContiguous(bounds, access, axis))
+        getAxisStride(bounds, access, axis) != 1)
       continue;
     pattern.contiguousAxis = axis;
     pattern.alignedWidth = std::min(getWidthLimit(tile, axis, target),
@@ -96,8 +93,10 @@ int64_t MemoryPattern::getCost(const Layout &layout,
   }
   llvm::sort(sectors);
   int64_t touched = llvm::unique(sectors) - sectors.begin();
+  int64_t issue = std::max(kMinGlobalInstructionCost,
+                           layout.getNumLanes() / kLanesPerGlobalTurn);
   return layout.getNumRegisters() / getWidth(layout) *
-         (kGlobalInstructionCost + touched * kSectorCost);
+         (issue + touched * kSectorCost);
 }
 
 SmallVector<int64_t> MemoryPattern::getOrder() const {

@@ -89,25 +89,17 @@ static int64_t locate(ArrayRef<LayoutDigit> digits,
   return number;
 }
 
-template <typename ExprT>
-static bool contains(AffineExpr expr) {
-  return expr
-      .walk([](AffineExpr part) {
-        return isa<ExprT>(part) ? WalkResult::interrupt()
-                                : WalkResult::advance();
-      })
-      .wasInterrupted();
-}
-
 /// Fills in what `route` says of the dimensions that symbols move.
 static void findMovingParts(const Move &move, Route &route) {
   if (!move.map)
     return;
   for (auto [dim, expr] : llvm::enumerate(move.map.getResults())) {
-    if (!contains<AffineSymbolExpr>(expr))
+    if (llvm::none_of(
+            llvm::seq(move.map.getNumSymbols()),
+            [&](unsigned symbol) { return expr.isFunctionOfSymbol(symbol); }))
       continue;
     route.movingDims.push_back(dim);
-    route.picksAlike &= !contains<AffineDimExpr>(expr);
+    route.picksAlike &= expr.isSymbolicOrConstant();
   }
   int64_t weight = 1;
   for (const LayoutDigit &digit : move.from.layout.registers) {

@@ -38,6 +38,20 @@ int64_t SharedLayout::getAccessWidth(ArrayRef<int64_t> shape,
   return bits & -bits;
 }
 
+bool SharedLayout::keepsBitsApart(const Layout &layout) const {
+  uint64_t taken = 0;
+  for (const LayoutDigit &digit : layout.getDigits()) {
+    if (digit.replicates())
+      continue;
+    uint64_t step = digit.stride * strides[digit.dim];
+    uint64_t bits = (llvm::PowerOf2Ceil(digit.size) - 1) * step;
+    if (!llvm::isPowerOf2_64(step) || (taken & bits) != 0)
+      return false;
+    taken |= bits;
+  }
+  return true;
+}
+
 int64_t tile::countSharedTurns(const SharedLayout &shared,
                                ArrayRef<int64_t> shape, int64_t elementBytes,
                                const Layout &layout, const TargetInfo &target) {

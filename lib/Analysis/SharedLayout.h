@@ -24,6 +24,10 @@ struct SharedLayout {
   /// aligned in the buffer.
   int64_t getAccessWidth(ArrayRef<int64_t> shape, const Layout &layout,
                          int64_t limit) const;
+
+  /// Whether each digit of `layout` has bits of the unswizzled position to
+  /// itself.
+  bool keepsBitsApart(const Layout &layout) const;
 };
 
 /// The turns that shared memory takes to serve one subgroup's access of a

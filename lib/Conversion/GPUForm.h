@@ -48,6 +48,10 @@ constexpr llvm::StringLiteral kUnorderedAttrName = "tile.unordered";
 /// The scope of an `llvm.fence`, whatever the target calls it.
 constexpr llvm::StringLiteral kDeviceScopeName = "device";
 
+/// An i32 on a kernel whose workgroups run several programs: the threads of
+/// each.
+constexpr llvm::StringLiteral kProgramThreadsAttrName = "tile.program_threads";
+
 /// A unit attribute on an `scf.for` whose iterations touch different elements
 /// of global and shared memory.
 constexpr llvm::StringLiteral kIndependentAttrName = "tile.independent";

@@ -58,6 +58,8 @@ struct KernelInfo {
   uint32_t numParameters = 0;
   /// The size that the code was compiled for.
   uint32_t subgroupSize = 0;
+  /// If a workgroup runs several programs, the threads of each; else zero.
+  uint32_t programThreads = 0;
 };
 
 /// Device code that is ready to launch.

@@ -28,7 +28,8 @@ static runtime::KernelInfo describeKernel(LLVM::LLVMFuncOp kernel,
           .dynamicSharedBytes = get(kDynamicSharedAttrName),
           .staticSharedBytes = get(kStaticSharedAttrName),
           .numParameters = kernel.getNumArguments(),
-          .subgroupSize = static_cast<uint32_t>(target.subgroupSize)};
+          .subgroupSize = static_cast<uint32_t>(target.subgroupSize),
+          .programThreads = get(kProgramThreadsAttrName)};
 }
 
 LogicalResult tile::translateKernels(CompiledProgram &program,

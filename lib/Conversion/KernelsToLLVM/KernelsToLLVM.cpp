@@ -128,6 +128,8 @@ public:
                     rewriter.getUnitAttr());
     kernel->setAttr(kThreadsAttrName, rewriter.getI32IntegerAttr(
                                           op.getKnownBlockSize()->front()));
+    if (Attribute threads = op->getAttr(kProgramThreadsAttrName))
+      kernel->setAttr(kProgramThreadsAttrName, threads);
     // Upstream's patterns take the range of the thread id from this.
     kernel->setAttr(gpu::GPUDialect::KnownBlockSizeAttrHelper::getNameStr(),
                     op.getKnownBlockSizeAttr());

@@ -116,8 +116,12 @@ Kernel::Kernel(LaunchOp launch, int64_t programThreads, KernelModule &module,
   prologue.setInsertionPointToStart(&function.front());
   threadId = gpu::ThreadIdOp::create(prologue, loc, gpu::Dimension::x,
                                      prologue.getIndexAttr(threads));
-  if (programThreads < threads)
+  if (programThreads < threads) {
+    function->setAttr(
+        kProgramThreadsAttrName,
+        prologue.getI32IntegerAttr(static_cast<int32_t>(programThreads)));
     threadId = IndexBuilder(prologue, loc).remU(threadId, programThreads);
+  }
   Operation *marker = arith::ConstantIndexOp::create(prologue, loc, 0);
   gpu::ReturnOp::create(prologue, loc);
   prologue.setInsertionPoint(marker);

@@ -38,7 +38,7 @@ private:
   /// Whether the mask and the tile's shape let the element take part.
   Value isWanted(int64_t element);
   Value getPosition(int64_t element);
-  Value canGoWide(int64_t first, int64_t width, unsigned countingDim);
+  Value canGoWide(int64_t first, int64_t width, CountingIndex counting);
 
   Distributor &distributor;
   IndexBuilder build;
@@ -95,18 +95,19 @@ Value Distributor::IndexedAccess::getPosition(int64_t element) {
   return position;
 }
 
-/// The indices are compared in their own type, where that mostly folds. Had
-/// they wrapped, the last would be negative, and so outside.
+/// Had the indices wrapped, the last would be negative, and so outside.
 Value Distributor::IndexedAccess::canGoWide(int64_t first, int64_t width,
-                                            unsigned countingDim) {
+                                            CountingIndex counting) {
   Value can = build.both(isInside(first), isWanted(first));
   can = build.both(can, isInside(first + width - 1));
   for (int64_t step : llvm::seq<int64_t>(1, width)) {
     can = build.both(can, isWanted(first + step));
+    if (counting.isExact)
+      continue;
     for (auto [dim, each] : llvm::enumerate(indices)) {
       Value gain =
           createIntConstant(build.builder, build.loc, each[first].getType(),
-                            dim == countingDim ? step : 0);
+                            dim == counting.dim ? step : 0);
       can = build.both(
           can, build.eq(each[first + step], build.add(each[first], gain)));
     }
@@ -116,11 +117,11 @@ Value Distributor::IndexedAccess::canGoWide(int64_t first, int64_t width,
 
 Value Distributor::IndexedAccess::cover(Emitter emit, int64_t width,
                                         Value pad) {
-  std::optional<unsigned> countingDim;
+  std::optional<CountingIndex> counting;
   if (width > 1)
-    countingDim = getCountingDim(distributor.analysis.at(op), op,
+    counting = findCountingIndex(distributor.analysis.at(op), op,
                                  distributor.loop->layout.getRunDim());
-  width = countingDim ? std::min(width, distributor.loop->size) : 1;
+  width = counting ? std::min(width, distributor.loop->size) : 1;
 
   auto getPad = [&] { return pad; };
   SmallVector<Value> parts;
@@ -137,10 +138,10 @@ Value Distributor::IndexedAccess::cover(Emitter emit, int64_t width,
       return pad ? distributor.concatenate(singles) : Value();
     };
     auto emitWide = [&] { return emit(getPosition(first), first, width); };
-    parts.push_back(
-        width == 1 ? emitSingly()
-                   : distributor.guard(canGoWide(first, width, *countingDim),
-                                       emitWide, emitSingly));
+    parts.push_back(width == 1
+                        ? emitSingly()
+                        : distributor.guard(canGoWide(first, width, *counting),
+                                            emitWide, emitSingly));
   }
   return pad ? distributor.concatenate(parts) : Value();
 }

@@ -38,20 +38,51 @@ public:
     return layout.getAccessWidth(shape, tile, maxWidth);
   }
 
-  Value getPosition(function_ref<Value(int64_t dim, int64_t extent)> locate) {
+  using Locator = function_ref<Value(int64_t dim, int64_t extent)>;
+
+  Value getPosition(Locator locate) { return swizzle(getPlain(locate)); }
+
+  /// That of the current chunk's `element`th element, unless it is hidden.
+  Value getOwnPosition(int64_t element) {
     IndexBuilder build = distributor.index();
-    Value position = build.get(0);
-    for (auto [dim, extent, stride] : llvm::enumerate(shape, layout.strides))
-      position = build.add(position, build.mul(locate(dim, extent), stride));
-    Value high = build.apply<arith::ShRUIOp>(position, layout.swizzleShift);
-    return build.apply<arith::XOrIOp>(
-        position, build.apply<arith::AndIOp>(high, layout.swizzleMask));
+    const Layout &tile = distributor.loop->layout;
+    Value ofThread = getPlain([&](int64_t dim, int64_t) {
+      return distributor.getThreadCoordinate(dim);
+    });
+    Value ofRegister = getPlain([&](int64_t dim, int64_t) {
+      return build.add(distributor.getChunkCoordinate(dim),
+                       dim == tile.getRunDim() ? element : 0);
+    });
+    if (!layout.keepsBitsApart(tile))
+      return swizzle(build.add(ofThread, ofRegister));
+    // The swizzle then distributes over the two, and most of the register's
+    // part becomes an immediate.
+    Value low =
+        build.apply<arith::AndIOp>(swizzle(ofRegister), layout.swizzleMask);
+    Value base = build.apply<arith::XOrIOp>(swizzle(ofThread), low);
+    return build.add(
+        base, build.apply<arith::AndIOp>(ofRegister, ~layout.swizzleMask));
   }
 
   Value view;
   ArrayRef<int64_t> shape;
 
 private:
+  Value getPlain(Locator locate) {
+    IndexBuilder build = distributor.index();
+    Value position = build.get(0);
+    for (auto [dim, extent, stride] : llvm::enumerate(shape, layout.strides))
+      position = build.add(position, build.mul(locate(dim, extent), stride));
+    return position;
+  }
+
+  Value swizzle(Value position) {
+    IndexBuilder build = distributor.index();
+    Value high = build.apply<arith::ShRUIOp>(position, layout.swizzleShift);
+    return build.apply<arith::XOrIOp>(
+        position, build.apply<arith::AndIOp>(high, layout.swizzleMask));
+  }
+
   Distributor &distributor;
   SharedLayout layout;
   int64_t maxWidth;
@@ -64,9 +95,12 @@ void Distributor::lower(SharedLoadOp op) {
   SmallVector<Value> parts;
   for (int64_t first = 0; first < loop->size; first += width) {
     // A hidden slot reads the element of a visible one.
-    Value position = access.getPosition([&](int64_t dim, int64_t extent) {
+    auto clamp = [&](int64_t dim, int64_t extent) {
       return getClampedCoordinate(dim, first, extent, width);
-    });
+    };
+    Value position = loop->layout.hidesSlots(access.shape)
+                         ? access.getPosition(clamp)
+                         : access.getOwnPosition(first);
     parts.push_back(
         readArray(access.view, position, op.getType().getElementType(), width));
   }
@@ -108,8 +142,7 @@ void Distributor::lower(SharedStoreOp op) {
     for (auto [dim, extent] : llvm::enumerate(access.shape))
       writes = index().both(writes, isVisible(dim, first, extent));
     guard(writes, [&] {
-      Value position = access.getPosition(
-          [&](int64_t dim, int64_t) { return getCoordinate(dim, first); });
+      Value position = access.getOwnPosition(first);
       writeArray(access.view, position, slice(chunk, first, width));
       return Value();
     });

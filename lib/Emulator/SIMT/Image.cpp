@@ -94,6 +94,8 @@ Image::compile(const runtime::KernelInfo &kernel, const TargetModel &model) {
   auto program = std::make_unique<Program>();
   program->name = kernel.name;
   program->threads = kernel.threads;
+  program->programThreads =
+      kernel.programThreads ? kernel.programThreads : kernel.threads;
   program->dynamicSharedBytes = kernel.dynamicSharedBytes;
   std::string symbol = formatv("kernel{0}", compiledKernels++);
   auto host = std::make_unique<Module>(symbol, module->getContext());

@@ -5,7 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Layout.h"
+#include "Analysis/Route.h"
 
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/IR/MLIRContext.h"
 #include "llvm/ADT/Sequence.h"
 #include "gtest/gtest.h"
 
@@ -176,4 +179,130 @@ TEST(Layout, RefusesGapsOverlapsAndShortfalls) {
   EXPECT_NE(getError({.lanes = {{4, 0, 1}}}, {5}), "");
   EXPECT_NE(getError({.lanes = {{4, 1, 1}}}, {1}), "");
   EXPECT_NE(getError({.lanes = {{INT64_MAX, 0, 1}, {4, 0, 0}}}, {4}), "");
+}
+
+static bool isInside(const Point &point, ArrayRef<int64_t> shape) {
+  return llvm::equal(point, shape, std::less<>());
+}
+
+static std::vector<Point> getShapesOfSize(int64_t size) {
+  std::vector<Point> shapes = {{size}};
+  for (int64_t first = 1; first <= size; ++first)
+    for (int64_t last : {1, 2, 3, 4})
+      if (size % (first * last) == 0)
+        shapes.push_back({first, size / first / last, last});
+  return shapes;
+}
+
+TEST(Layout, ReshapesWithoutMovingAnElement) {
+  int64_t found = 0;
+  for (const Case &test : getCases()) {
+    for (const Point &shape : getShapesOfSize(llvm::product_of(test.shape))) {
+      std::optional<Layout> reshaped = test.layout.reshape(test.shape, shape);
+      if (!reshaped)
+        continue;
+      ++found;
+      ASSERT_EQ(getError(*reshaped, shape), "");
+      Point oldStrides = computeStrides(test.shape),
+            newStrides = computeStrides(shape);
+      for (int64_t thread : llvm::seq(countThreads(test.layout))) {
+        for (auto [before, after] :
+             llvm::zip_equal(getHeld(test.layout, test.getRank(), thread),
+                             getHeld(*reshaped, std::ssize(shape), thread))) {
+          ASSERT_EQ(isInside(before, test.shape), isInside(after, shape));
+          if (isInside(after, shape))
+            ASSERT_EQ(linearize(before, oldStrides),
+                      linearize(after, newStrides));
+        }
+      }
+    }
+  }
+  EXPECT_GT(found, 1000);
+}
+
+TEST(Layout, CoarsensToWhatEachThreadTouched) {
+  for (const Case &test : getCases()) {
+    for (int64_t axis : llvm::seq(test.getRank())) {
+      int64_t length = test.layout.getSegment(axis).getLength();
+      ASSERT_TRUE(test.layout.coarsen(axis, length));
+      for (int64_t factor : {int64_t{2}, int64_t{3}, length}) {
+        std::optional<Layout> coarse = test.layout.coarsen(axis, factor);
+        if (!coarse)
+          continue;
+        for (int64_t thread : llvm::seq(countThreads(test.layout))) {
+          std::set<Point> touched;
+          for (Point point : getHeld(test.layout, test.getRank(), thread)) {
+            point[axis] /= factor;
+            touched.insert(point);
+          }
+          std::vector<Point> held = getHeld(*coarse, test.getRank(), thread);
+          ASSERT_EQ(std::set<Point>(held.begin(), held.end()), touched);
+        }
+      }
+    }
+  }
+}
+
+TEST(Layout, StaysValidWhenAdapted) {
+  for (const Case &test : getCases()) {
+    Layout hidden = test.layout.hideReplicas();
+    ASSERT_EQ(getError(hidden, test.shape), "");
+    ASSERT_FALSE(hidden.isReplicated());
+    for (int64_t axis : llvm::seq(test.getRank())) {
+      ASSERT_EQ(getError(test.layout.packRegisters(axis), test.shape), "");
+      for (int64_t extent : {1, 2, 5, 200}) {
+        Point shape = test.shape;
+        shape[axis] = extent;
+        Layout fitted = test.layout.fitTo(shape);
+        ASSERT_EQ(getError(fitted, shape), "");
+        ASSERT_EQ(countThreads(fitted), countThreads(test.layout));
+      }
+    }
+  }
+}
+
+TEST(Route, UsesTheCheapestMeans) {
+  Point shape = {32};
+  Layout pairs = {{{2, 0, 1}}, {{8, 0, 2}}, {{2, 0, 16}}};
+  Layout singles = {{{2, 0, 8}}, {{8, 0, 1}}, {{2, 0, 16}}};
+  Layout interleaved = {{{2, 0, 16}}, {{8, 0, 1}}, {{2, 0, 8}}};
+  Layout everywhere = {{{32, 0, 1}}, {{8, 0, 0}}, {{2, 0, 0}}};
+  auto countShuffles = [&](const Layout &from, const Layout &to) {
+    std::optional<Route> route = Route::find({{shape, from}, {shape, to}});
+    return route ? route->countShuffles() : -1;
+  };
+  EXPECT_EQ(countShuffles(pairs, pairs), 0);
+  EXPECT_EQ(countShuffles(everywhere, pairs), 0);
+  EXPECT_EQ(countShuffles(pairs, singles), 4);
+  EXPECT_EQ(countShuffles(pairs, interleaved), -1);
+  EXPECT_EQ(countShuffles(pairs, everywhere), -1);
+}
+
+TEST(Route, PicksARowBeforeItShuffles) {
+  MLIRContext context;
+  Point block = {8, 4}, row = {4};
+  Layout layout = {{{4, 0, 2}}, {{4, 1, 1}, {2, 0, 1}}, {}};
+  auto map = AffineMap::get(
+      1, 1, {getAffineSymbolExpr(0, &context), getAffineDimExpr(0, &context)},
+      &context);
+  Route route =
+      Route::find({{block, layout}, {row, layout.dropDim(2, 0)}, map}).value();
+  EXPECT_EQ(route.countShuffles(), 1);
+  EXPECT_EQ(route.countSelects(), 3);
+}
+
+TEST(Route, FindsRunsThatStayAligned) {
+  MLIRContext context;
+  AffineExpr i, j, offset = getAffineSymbolExpr(0, &context);
+  bindDims(&context, i, j);
+  auto find = [&](ArrayRef<AffineExpr> results) {
+    return findRunDim(AffineMap::get(2, 1, results, &context), 1, 4);
+  };
+  EXPECT_EQ(find({j + 8, i + offset}), 0);
+  EXPECT_EQ(find({(i * 12 + j).floorDiv(8), (i * 12 + j) % 8}), 1);
+  EXPECT_EQ(find({(i * 10 + j).floorDiv(8), (i * 10 + j) % 8}), -1);
+  EXPECT_EQ(find({i, j + 2}), -1);
+  EXPECT_EQ(find({i, j + offset}), -1);
+  EXPECT_EQ(find({i, j * 2}), -1);
+  EXPECT_EQ(find({j, j}), -1);
 }

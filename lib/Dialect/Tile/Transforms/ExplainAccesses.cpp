@@ -5,12 +5,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Accesses.h"
+#include "Analysis/IndexSteps.h"
 #include "Conversion/GPUForm.h"
 #include "Dialect/Tile/IR/TileLayout.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace mlir::tile;
@@ -66,18 +68,43 @@ static void explainChecks(InFlightDiagnostic &remark, Bounds &bounds,
   }
 }
 
+static StringRef explainWidth(Bounds &bounds, IndexedAccessOpInterface access,
+                              int64_t width) {
+  if (!isa<GatherOp, ScatterOp>(access))
+    return "atomics go by element";
+  if (width > 1)
+    return "where a run is aligned, inside and unmasked";
+  size_t rank = getShape(access.getValue().getType()).size();
+  if (llvm::none_of(llvm::seq<int64_t>(rank), [&](int64_t axis) {
+        return getAxisStride(bounds, access, axis) == 1;
+      }))
+    return "its indices are not known to be contiguous";
+  return "no wider layout is known to be aligned and to pay";
+}
+
 void tile::explainAccesses(LaunchOp launch, BoundsAnalysis &analysis,
                            const TargetInfo &target) {
-  launch.walk([&](BlockAccessOpInterface access) {
-    Bounds &bounds = analysis.at(access);
-    int64_t bytes =
-        access.getWidth() * getElementBytes(access.getValue().getType());
-    InFlightDiagnostic remark = emitRemark(access.getLoc());
-    remark << launch.getKernel().value_or("kernel") << describePath(access)
-           << ": " << access->getName().stripDialect() << " of " << bytes
-           << (bytes == 1 ? " byte" : " bytes") << " at a time ("
-           << explainWidth(bounds, access, target) << ")";
-    explainChecks(remark, bounds, access);
+  launch.walk([&](Operation *op) {
+    Value memref = getAccessedMemRef(op);
+    if (!memref)
+      return;
+    Bounds &bounds = analysis.at(op);
+    int64_t width = TypeSwitch<Operation *, int64_t>(op)
+                        .Case<BlockAccessOpInterface, GatherOp, ScatterOp>(
+                            [](auto access) { return access.getWidth(); })
+                        .Default([](Operation *) { return 1; });
+    int64_t bytes = width * getElementBytes(memref.getType());
+    InFlightDiagnostic remark = emitRemark(op->getLoc());
+    remark << launch.getKernel().value_or("kernel") << describePath(op) << ": "
+           << op->getName().stripDialect() << " of " << bytes
+           << (bytes == 1 ? " byte" : " bytes") << " at a time (";
+    if (auto block = dyn_cast<BlockAccessOpInterface>(op)) {
+      remark << explainWidth(bounds, block, target) << ")";
+      explainChecks(remark, bounds, block);
+      return;
+    }
+    remark << explainWidth(bounds, cast<IndexedAccessOpInterface>(op), width)
+           << "); each index is checked";
   });
 }
 

@@ -115,10 +115,65 @@ static void stage(ConvertLayoutOp op, const TargetInfo &target) {
   replace(op, SharedLoadOp::create(builder, op.getLoc(), op.getType(), buffer));
 }
 
+/// Where `op` takes a single position along `axis`, each subgroup first picks
+/// the one candidate that it holds, so that only those pass through shared
+/// memory.
+static void pickCandidates(RemapOp op, int64_t axis) {
+  RankedTensorType source = op.getSource().getType();
+  Layout layout = *getLayout(source);
+  auto *digit = llvm::find_if(layout.subgroups, [&](const LayoutDigit &each) {
+    return each.movesAlong(axis);
+  });
+  if (digit == layout.subgroups.end())
+    return;
+
+  // The axis is split round that digit, which moves nothing.
+  int64_t extent = source.getDimSize(axis), inner = digit->stride;
+  int64_t parts = std::min(digit->size, extent / inner);
+  if (parts < 2 || parts == extent || extent % (parts * inner) != 0)
+    return;
+  SmallVector<int64_t> shape(source.getShape());
+  shape[axis] = parts;
+  auto pickedType = RankedTensorType::get(shape, source.getElementType());
+  shape.insert(shape.begin() + axis + 1, inner);
+  shape.insert(shape.begin() + axis, extent / (parts * inner));
+  std::optional<Layout> split = layout.reshape(source.getShape(), shape);
+  if (!split)
+    return;
+
+  OpBuilder builder(op);
+  SmallVector<AffineExpr> coordinates(op.getMap().getResults()),
+      picks(builder.getMultiDimIdentityMap(source.getRank()).getResults());
+  AffineExpr position = coordinates[axis];
+  coordinates[axis] = position.floorDiv(inner) % parts;
+  picks.insert(picks.begin() + axis + 1, position % inner);
+  picks.insert(picks.begin() + axis, position.floorDiv(parts * inner));
+  Move pick = {
+      {shape, *split},
+      {pickedType.getShape(), split->dropDim(std::ssize(shape), axis + 2)
+                                  .dropDim(std::ssize(shape) - 1, axis)},
+      AffineMap::get(source.getRank(), op.getSymbols().size(), picks,
+                     op.getContext())};
+  if (!staysInSubgroups(pick, getElementBytes(source)))
+    return;
+  Value whole = ReshapeOp::create(
+      builder, op.getLoc(),
+      withLayout(RankedTensorType::get(shape, source.getElementType()), *split),
+      op.getSource());
+  op.getSourceMutable().assign(RemapOp::create(
+      builder, op.getLoc(), withLayout(pickedType, pick.to.layout), whole,
+      op.getSymbols(), pick.map));
+  op.setMap(AffineMap::get(op.getMap().getNumDims(), op.getSymbols().size(),
+                           coordinates, op.getContext()));
+}
+
 static void stage(RemapOp op, const TargetInfo &target) {
   Move move = getMove(op);
   if (staysInSubgroups(move, getElementBytes(op.getType())))
     return;
+  for (auto [axis, expr] : llvm::enumerate(move.map.getResults()))
+    if (expr.isSymbolicOrConstant())
+      pickCandidates(op, static_cast<int64_t>(axis));
   OpBuilder builder(op);
   Value buffer = stageTile(builder, op.getLoc(), op.getSource(),
                            *inferSourceLayout(op, move.to.layout), target);

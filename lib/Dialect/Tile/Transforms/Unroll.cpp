@@ -35,6 +35,8 @@ struct LoopBody {
   /// The registers of the largest private array that the counter indexes.
   int64_t tileRegisters = 0;
   bool hasLoopOrBarrier = false;
+  /// Whether the counter says what to read from shared memory or another lane.
+  bool exchanges = false;
 };
 
 } // namespace
@@ -62,8 +64,11 @@ LoopBody::LoopBody(scf::ForOp loop)
                       [&](Value operand) { return varying.contains(operand); }))
       return;
     for (Value result : op->getResults())
-      if (result.getType().isIndex())
+      if (result.getType().isIndex() || isa<arith::IndexCastOp>(op))
         varying.insert(result);
+    exchanges |= isa<gpu::ShuffleOp>(op) ||
+                 (isa<memref::LoadOp, vector::LoadOp>(op) &&
+                  op->getOperand(0).getDefiningOp<memref::ViewOp>());
     for (Value operand : op->getOperands())
       if (auto array = operand.getDefiningOp<memref::AllocaOp>();
           array && array.getType().hasStaticShape())
@@ -147,11 +152,14 @@ static void unroll(scf::ForOp loop, int64_t maxFactor, RegisterBudget budget) {
   Value trips = buildTripCount({builder, loop.getLoc()}, loop);
   LoopBody body(loop);
   int64_t size = std::max<int64_t>(body.size, 1);
-  int64_t loadingTrips = body.loadedRegisters == 0 || body.hasLoopOrBarrier
-                             ? 0
-                             : std::min(budget.loads / body.loadedRegisters,
-                                        kMaxSizeForLoads / size);
-
+  int64_t loadingTrips = 0;
+  if (body.loadedRegisters > 0)
+    loadingTrips = budget.loads / body.loadedRegisters;
+  else if (body.exchanges)
+    loadingTrips = INT64_MAX;
+  loadingTrips = body.hasLoopOrBarrier
+                     ? 0
+                     : std::min(loadingTrips, kMaxSizeForLoads / size);
   if (std::optional<int64_t> count = getConstantIntValue(trips)) {
     bool holdsTile =
         body.tileRegisters > 0 && body.tileRegisters <= budget.tile;

@@ -55,7 +55,7 @@ private:
   std::optional<int64_t> requireContiguousAxis(BlockAccessOpInterface access);
   void requireWideAccess(BlockAccessOpInterface access, int64_t axis);
   void requireWideAccess(IndexedAccessOpInterface access);
-  int64_t getWantedWidth(Type tile, int64_t axis);
+  int64_t getWantedWidth(Value tile, int64_t axis);
   void requireAlignment(Value memref, int64_t width);
   void requireAtMost(Quantity quantity, int64_t limit);
   void requireNoOverlap();
@@ -203,10 +203,27 @@ bool FastPathTest::findAlignment(BlockAccessOpInterface access, unsigned runDim,
   return true;
 }
 
-int64_t FastPathTest::getWantedWidth(Type tile, int64_t axis) {
+/// A tile that is repeated along the rows of a larger one is best read in the
+/// runs that that one has.
+static int64_t countElementsServed(Value tile, int64_t axis,
+                                   unsigned depth = 0) {
+  int64_t count = llvm::product_of(getShape(tile.getType()));
+  for (Operation *user : tile.getUsers()) {
+    auto broadcast = dyn_cast<BroadcastOp>(user);
+    if (broadcast &&
+        broadcast.getDims()[axis] + 1 == broadcast.getType().getRank())
+      count = std::max(count, broadcast.getType().getNumElements());
+    else if (isa<CastOpInterface>(user) && depth < 2)
+      count = std::max(
+          count, countElementsServed(user->getResult(0), axis, depth + 1));
+  }
+  return count;
+}
+
+int64_t FastPathTest::getWantedWidth(Value tile, int64_t axis) {
   int64_t perThread =
-      llvm::divideCeil(llvm::product_of(getShape(tile)), threads);
-  return std::min<int64_t>(getWidthLimit(tile, axis, target),
+      llvm::divideCeil(countElementsServed(tile, axis), threads);
+  return std::min<int64_t>(getWidthLimit(tile.getType(), axis, target),
                            llvm::PowerOf2Ceil(perThread));
 }
 
@@ -219,8 +236,8 @@ void FastPathTest::requireAlignment(Value memref, int64_t width) {
 
 void FastPathTest::requireWideAccess(BlockAccessOpInterface access,
                                      int64_t axis) {
-  for (int64_t width = getWantedWidth(access.getValue().getType(), axis);
-       width > 1; width /= 2) {
+  for (int64_t width = getWantedWidth(access.getValue(), axis); width > 1;
+       width /= 2) {
     Multiples needed = multiples;
     if (!findAlignment(access, getMemRefDim(access, axis), width, needed))
       continue;
@@ -233,13 +250,15 @@ void FastPathTest::requireWideAccess(BlockAccessOpInterface access,
 void FastPathTest::requireWideAccess(IndexedAccessOpInterface access) {
   Type tile = access.getValue().getType();
   for (int64_t axis : llvm::seq(std::ssize(getShape(tile)))) {
-    std::optional<unsigned> dim = getCountingDim(bounds, access, axis);
-    if (!dim)
+    std::optional<CountingIndex> index =
+        findCountingIndex(bounds, access, axis);
+    if (!index)
       continue;
-    Quantity stride = Quantity::getStride(access.getMemref(), *dim);
+    Quantity stride = Quantity::getStride(access.getMemref(), index->dim);
     if (bounds.getConstant(stride) == 1 ||
         requireUnitStride(access.getMemref(), stride))
-      requireAlignment(access.getMemref(), getWantedWidth(tile, axis));
+      requireAlignment(access.getMemref(),
+                       getWantedWidth(access.getValue(), axis));
   }
 }
 

@@ -39,9 +39,10 @@ static std::string describeBytes(uint64_t bytes) {
   return formatv("{0} byte{1}", bytes, bytes == 1 ? "" : "s");
 }
 
-CheckedMemory::History::History(unsigned threads, unsigned subgroupSize)
-    : order(llvm::divideCeil(threads, subgroupSize), subgroupSize),
-      unreleased(threads) {}
+CheckedMemory::History::History(const Program &program, unsigned subgroupSize)
+    : order(llvm::divideCeil(program.threads, subgroupSize), subgroupSize,
+            program.programThreads),
+      unreleased(program.threads) {}
 
 CheckedMemory::CheckedMemory(const Program &program, void **arguments,
                              const TargetInfo &target,
@@ -50,8 +51,8 @@ CheckedMemory::CheckedMemory(const Program &program, void **arguments,
       deviceMemory(deviceMemory),
       sharedStorage(program.objects.getSharedBytes()),
       privateStorage(program.objects.getPrivateBytes() * program.threads),
-      shared(program.threads, target.subgroupSize),
-      global(program.threads, target.subgroupSize),
+      shared(program, target.subgroupSize),
+      global(program, target.subgroupSize),
       visibility(program.threads, program.globalGranule),
       traffic(target, statistics) {}
 

@@ -58,7 +58,7 @@ private:
 
   /// What the block has done to shared or to global memory.
   struct History {
-    History(unsigned threads, unsigned subgroupSize);
+    History(const Program &program, unsigned subgroupSize);
 
     BarrierOrder order;
     ShadowMemory shadow;

@@ -136,6 +136,8 @@ private:
 struct Program {
   std::string name;
   uint32_t threads = 0;
+  /// The threads of one program of the language. Programs may race.
+  uint32_t programThreads = 0;
   uint64_t staticSharedBytes = 0;
   uint64_t dynamicSharedBytes = 0;
   /// Runs one thread.

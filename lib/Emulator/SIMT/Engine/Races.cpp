@@ -8,9 +8,10 @@
 
 using namespace mlir::tile::simt;
 
-BarrierOrder::BarrierOrder(unsigned subgroups, unsigned subgroupSize)
+BarrierOrder::BarrierOrder(unsigned subgroups, unsigned subgroupSize,
+                           unsigned programThreads)
     : subgroups(subgroups), laneBits(llvm::Log2_32(subgroupSize)),
-      clocks(size_t{subgroups} * subgroups) {}
+      programThreads(programThreads), clocks(size_t{subgroups} * subgroups) {}
 
 void BarrierOrder::startBlock() {
   now = blockTime = 1;
@@ -51,7 +52,8 @@ std::optional<AccessRecord> ShadowMemory::Cell::add(AccessRecord access,
                                                     const BarrierOrder &order) {
   auto races = [&](AccessRecord past) {
     return !order.precedes(past, access.thread) &&
-           !(past.atomic && access.atomic);
+           !(past.atomic && access.atomic) &&
+           order.isSameProgram(past, access.thread);
   };
   for (AccessRecord past : writes)
     if (races(past))

@@ -33,7 +33,8 @@ struct AccessRecord {
 /// each subgroup. Time advances at each barrier.
 class BarrierOrder {
 public:
-  BarrierOrder(unsigned subgroups, unsigned subgroupSize);
+  BarrierOrder(unsigned subgroups, unsigned subgroupSize,
+               unsigned programThreads);
 
   void startBlock();
   void joinBlock() { blockTime = ++now; }
@@ -52,8 +53,12 @@ public:
                               getSubgroup(past.thread)];
   }
 
+  bool isSameProgram(AccessRecord past, unsigned thread) const {
+    return past.thread / programThreads == thread / programThreads;
+  }
+
 private:
-  unsigned subgroups, laneBits;
+  unsigned subgroups, laneBits, programThreads;
   uint32_t now = 1, blockTime = 1;
   std::vector<uint32_t> clocks;
 };
