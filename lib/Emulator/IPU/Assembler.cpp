@@ -50,7 +50,7 @@ public:
     switchSection(".text");
   }
 
-  Expected<Image> run(StringRef text);
+  Expected<Image> run(ArrayRef<Statement> statements);
 
 private:
   Error read(ArrayRef<Statement> &statements);
@@ -310,13 +310,12 @@ Error Assembler::checkRepeat(uint32_t address, const IssueGroup &repeat) {
   return Error::success();
 }
 
-Expected<Image> Assembler::run(StringRef text) {
+Expected<Image> Assembler::run(ArrayRef<Statement> statements) {
   auto locate = [&](Error error) {
     return image.createError(line, toString(std::move(error)));
   };
-  std::vector<Statement> statements = splitStatements(text);
-  for (ArrayRef<Statement> rest = statements; !rest.empty();)
-    if (Error error = read(rest))
+  while (!statements.empty())
+    if (Error error = read(statements))
       return locate(std::move(error));
   if (Error error = layOut())
     return createStringError(image.name + ": " + toString(std::move(error)));
@@ -332,5 +331,26 @@ Expected<Image> Assembler::run(StringRef text) {
 }
 
 Expected<Image> sim::assemble(StringRef text, StringRef name) {
-  return Assembler(name).run(text);
+  return Assembler(name).run(splitStatements(text));
+}
+
+Expected<StringMap<Image>> sim::assembleApart(StringRef text, StringRef name) {
+  std::vector<Statement> common;
+  MapVector<StringRef, std::vector<Statement>> functions;
+  std::vector<Statement> *current = &common;
+  for (Statement &statement : splitStatements(text)) {
+    if (statement.head == ".section" || statement.head == ".text") {
+      StringRef section =
+          statement.operands.empty() ? "" : statement.operands[0].trim('"');
+      current = section.consume_front(".text.") ? &functions[section] : &common;
+    }
+    current->push_back(std::move(statement));
+  }
+  StringMap<Image> images;
+  for (auto &[symbol, statements] : functions) {
+    statements.insert(statements.begin(), common.begin(), common.end());
+    if (Error error = Assembler(name).run(statements).moveInto(images[symbol]))
+      return error;
+  }
+  return images;
 }

@@ -88,6 +88,11 @@ struct Image {
 /// illegal operands, immediates, bundles and `rpt` bodies.
 llvm::Expected<Image> assemble(llvm::StringRef text, llvm::StringRef name);
 
+/// The same, but makes an image for each section `.text.SYMBOL`, by its symbol,
+/// as a linker would that keeps only that one. All share the other sections.
+llvm::Expected<llvm::StringMap<Image>> assembleApart(llvm::StringRef text,
+                                                     llvm::StringRef name);
+
 } // namespace mlir::tile::ipu::sim
 
 #endif // TILE_LIB_EMULATOR_IPU_IMAGE_H

@@ -9,6 +9,7 @@
 #include "Emulator/IPU/Worker.h"
 #include "Emulator/SIMT/Engine/DeviceMemory.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -83,8 +84,8 @@ private:
 /// One tile stands for each in turn, since they share nothing within a round.
 class LoadedCodelets final : public runtime::LoadedModule {
 public:
-  LoadedCodelets(Chip &chip, Image assembled)
-      : chip(chip), image(std::move(assembled)), tile(image) {}
+  LoadedCodelets(Chip &chip, llvm::StringMap<Image> images)
+      : chip(chip), images(std::move(images)) {}
 
   Status launch(uint32_t number, std::array<uint32_t, 3> grid, void **arguments,
                 Stream) override;
@@ -99,6 +100,7 @@ private:
     uint32_t status = 0;
   };
 
+  Status loadCodelet(const MappedKernel &kernel);
   llvm::Error runProgram(const VertexInfo &vertex, const Placement &placement,
                          RoundResult &result);
   llvm::Error runPhases(const VertexInfo &vertex, uint32_t state,
@@ -107,7 +109,12 @@ private:
                    const RoundResult &result);
 
   Chip &chip;
-  Image image;
+  llvm::StringMap<Image> images;
+  /// That of the current launch.
+  const Image *image = nullptr;
+  /// A tile would hold the code of all that has been launched.
+  llvm::SmallPtrSet<const Image *, 8> launched;
+  uint32_t codeBytes = 0;
   TileMemory tile;
 };
 } // namespace
@@ -119,16 +126,11 @@ static std::string getSymbol(const VertexInfo &vertex) {
 Status Chip::load(std::string_view text,
                   const std::vector<runtime::KernelInfo> &,
                   std::unique_ptr<runtime::LoadedModule> &module) {
-  llvm::Expected<Image> image = assemble(text, "ipu-asm");
-  if (!image)
-    return {StatusCode::DeviceError, toString(image.takeError())};
-  if (TileMemory::getReservedBytes(*image) > kTileBytes)
-    return {StatusCode::OutOfMemory, "code and stacks do not fit a tile"};
-  for (const MappedKernel &kernel : kernels)
-    if (!image->symbols.contains(getSymbol(kernel.vertex)))
-      return {StatusCode::DeviceError,
-              "the assembly lacks " + getSymbol(kernel.vertex)};
-  module = std::make_unique<LoadedCodelets>(*this, std::move(*image));
+  llvm::Expected<llvm::StringMap<Image>> images =
+      assembleApart(text, "ipu-asm");
+  if (!images)
+    return {StatusCode::DeviceError, toString(images.takeError())};
+  module = std::make_unique<LoadedCodelets>(*this, std::move(*images));
   return {};
 }
 
@@ -181,12 +183,34 @@ Status Chip::copyToHost(void *target, DeviceAddress source, uint64_t bytes,
   return {};
 }
 
+Status LoadedCodelets::loadCodelet(const MappedKernel &kernel) {
+  auto found = images.find(getSymbol(kernel.vertex));
+  if (found == images.end())
+    return {StatusCode::DeviceError,
+            "the assembly lacks " + getSymbol(kernel.vertex)};
+  image = &found->second;
+  if (launched.insert(image).second)
+    codeBytes += 4 * image->code.size();
+  if (codeBytes > kInterleavedBase - kMemoryBase)
+    return {StatusCode::OutOfMemory,
+            formatv("{0}: the code of the launches up to this one takes {1} "
+                    "bytes, but a tile has room for {2}",
+                    kernel.location, codeBytes,
+                    kInterleavedBase - kMemoryBase)};
+  if (TileMemory::getReservedBytes(*image) > kTileBytes)
+    return {StatusCode::OutOfMemory,
+            kernel.location + ": code and stacks do not fit a tile"};
+  tile.load(*image);
+  return {};
+}
+
 llvm::Error LoadedCodelets::runPhases(const VertexInfo &vertex, uint32_t state,
                                       std::vector<uint64_t> &turns) {
-  uint32_t entry = image.symbols.lookup(getSymbol(vertex));
+  uint32_t entry = image->symbols.lookup(getSymbol(vertex));
   PhaseResult result;
   auto runOnce = [&] {
-    return runPhase(image, tile, vertex.workers, entry, state).moveInto(result);
+    return runPhase(*image, tile, vertex.workers, entry, state)
+        .moveInto(result);
   };
   for (size_t phase = 0; !result.status; ++phase) {
     if (llvm::Error error = runOnce())
@@ -210,7 +234,7 @@ llvm::Error LoadedCodelets::runPhases(const VertexInfo &vertex, uint32_t state,
 llvm::Error LoadedCodelets::runProgram(const VertexInfo &vertex,
                                        const Placement &placement,
                                        RoundResult &result) {
-  uint32_t state = kMemoryBase + TileMemory::getReservedBytes(image);
+  uint32_t state = kMemoryBase + TileMemory::getReservedBytes(*image);
   uint32_t arena =
       llvm::alignTo(state + 4 * placement.state.size(), kArenaAlignment);
   for (auto [index, field, value] :
@@ -268,11 +292,13 @@ Status LoadedCodelets::launch(uint32_t number, std::array<uint32_t, 3> grid,
       return {StatusCode::DeviceError,
               kernel.location + ": the launch uses freed memory"};
 
+  TILE_RETURN_IF_FAILED(loadCodelet(kernel));
+  uint32_t otherCodeBytes = codeBytes - 4 * image->code.size();
   ++chip.launches;
   Planner planner(
       kernel, parameters, grid, chip.tiles,
       getArenaLimit(kernel.vertex, chip.arrayBytes, chip.tiles,
-                    TileMemory::getReservedBytes(image)),
+                    TileMemory::getReservedBytes(*image) + otherCodeBytes),
       [&](uint64_t address) { return chip.findAllocation(address); });
   for (std::vector<Placement> round; !(round = planner.planRound()).empty();) {
     RoundResult result;

@@ -20,13 +20,18 @@ static uint32_t getWorkerBytes(const Image &image) {
   return image.stackBytes + kBytesAboveStack;
 }
 
-TileMemory::TileMemory(const Image &image)
-    : image(image), bytes(kTileBytes, kUnwrittenByte),
-      permissions(kTileBytes / 4), words(kTileBytes / 4) {
-  assert(getReservedBytes(image) <= kTileBytes && "the image does not fit");
-  llvm::copy(image.bytes, bytes.begin());
-  permit(kMemoryBase, image.bytes.size(), Permission::Read);
-  permit(kMemoryBase + image.bytes.size(), kWorkers * getWorkerBytes(image),
+TileMemory::TileMemory()
+    : bytes(kTileBytes, kUnwrittenByte), permissions(kTileBytes / 4),
+      words(kTileBytes / 4) {}
+
+void TileMemory::load(const Image &next) {
+  assert(getReservedBytes(next) <= kTileBytes && "the image does not fit");
+  if (image)
+    permit(kMemoryBase, getReservedBytes(*image), Permission::None);
+  image = &next;
+  llvm::copy(next.bytes, bytes.begin());
+  permit(kMemoryBase, next.bytes.size(), Permission::Read);
+  permit(kMemoryBase + next.bytes.size(), kWorkers * getWorkerBytes(next),
          Permission::Write);
 }
 
@@ -35,8 +40,8 @@ uint32_t TileMemory::getReservedBytes(const Image &image) {
 }
 
 uint32_t TileMemory::getStackTop(unsigned worker) const {
-  return kMemoryBase + image.bytes.size() + worker * getWorkerBytes(image) +
-         image.stackBytes;
+  return kMemoryBase + image->bytes.size() + worker * getWorkerBytes(*image) +
+         image->stackBytes;
 }
 
 void TileMemory::permit(uint32_t address, uint32_t count,
@@ -49,8 +54,8 @@ void TileMemory::permit(uint32_t address, uint32_t count,
 
 void TileMemory::synchronize() {
   ++epoch;
-  std::memset(bytes.data() + image.bytes.size(), kUnwrittenByte,
-              size_t{kWorkers} * getWorkerBytes(image));
+  std::memset(bytes.data() + image->bytes.size(), kUnwrittenByte,
+              size_t{kWorkers} * getWorkerBytes(*image));
 }
 
 const char *TileMemory::check(unsigned worker, uint32_t address, uint32_t count,

@@ -16,7 +16,11 @@ class TileMemory {
 public:
   enum class Permission : uint8_t { None, Read, Write };
 
-  explicit TileMemory(const Image &image);
+  TileMemory();
+  explicit TileMemory(const Image &image) : TileMemory() { load(image); }
+
+  /// Replaces the image. `next` must stay alive while it is loaded.
+  void load(const Image &next);
 
   /// The bytes that `image` and its stacks take; a multiple of 16.
   static uint32_t getReservedBytes(const Image &image);
@@ -45,7 +49,7 @@ private:
     uint8_t readers = 0, writers = 0;
   };
 
-  const Image &image;
+  const Image *image = nullptr;
   std::vector<uint8_t> bytes;
   std::vector<Permission> permissions;
   std::vector<Word> words;

@@ -43,8 +43,11 @@ static void freeEarly(AllocOp alloc) {
     for (Operation *user : aliases.pop_back_val().getUsers()) {
       if (user == dealloc)
         continue;
-      if (isa<ViewOp>(user))
-        aliases.push_back(user->getResult(0));
+      // The only calls are those by which a target hides a buffer's identity.
+      if (isa<func::CallOp, ViewOp>(user))
+        llvm::copy_if(
+            user->getResults(), std::back_inserter(aliases),
+            [](Value alias) { return isa<MemRefType>(alias.getType()); });
       else if (isa<arith::SelectOp, DeallocOp>(user) ||
                isa<scf::SCFDialect>(user->getDialect()))
         return;
