@@ -38,9 +38,9 @@ static bool readStrings(Strings &strings) {
                                  Strings &settings, Strings &command) {
   if (chdir(directory.c_str()) || !std::freopen("/dev/null", "r", stdin) ||
       !std::freopen("stdout", "w", stdout) ||
-      !std::freopen("stderr", "w", stderr))
+      !std::freopen("stderr", "w", stderr) ||
+      std::setvbuf(stderr, nullptr, _IONBF, 0))
     std::abort();
-  std::setbuf(stderr, nullptr);
   for (std::string &setting : settings)
     putenv(setting.data());
   std::vector<char *> arguments;

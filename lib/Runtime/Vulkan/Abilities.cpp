@@ -46,9 +46,11 @@ static constexpr Declaration getFloatMode(uint32_t mode, uint32_t width) {
   return mode << 8 | width;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a member takes none.
 #define TILE_FEATURE(capability, structure, member, name)                      \
   {capability, "VkPhysicalDevice" #structure "::" #name,                       \
    offsetof(Features, member.name)}
+// NOLINTEND(bugprone-macro-parentheses)
 #define TILE_SUBGROUP(capability, name)                                        \
   {capability, "VK_SUBGROUP_FEATURE_" #name "_BIT",                            \
    offsetof(Abilities, vulkan11.subgroupSupportedOperations),                  \
