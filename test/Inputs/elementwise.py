@@ -17,7 +17,7 @@ DTYPES = {
 }
 
 
-def apply_ops(ops, operands, *, scalars=False, target="reference"):
+def apply_ops(ops, operands, *, scalars=False, target="reference", variant=None):
     """Returns the result of each op, by its text.
 
     `operands` maps names to (element type, array), and `ops` maps the text of an op to its result's
@@ -53,5 +53,5 @@ def apply_ops(ops, operands, *, scalars=False, target="reference"):
     }}""")
     inputs = [array.copy() for _, array in operands.values()]
     outputs = [np.zeros(count, DTYPES[element]) for element in ops.values()]
-    result = program.run(*inputs, *outputs, target=target)
+    result = program.run(*inputs, *outputs, target=target, variant=variant)
     return {text: result[len(inputs) + number] for number, text in enumerate(ops)}

@@ -249,13 +249,39 @@ static Value expandToWhole(ElementwiseBuilder &b, Operation *op) {
   return b.make<math::CopySignOp>(whole, x);
 }
 
-/// Lavapipe's instruction is wrong for f64. Adding 2^52 drops the fraction.
+/// Lavapipe's instruction rounds ties away from zero when a subgroup is wider
+/// than the CPU's vectors. Adding a number whose ulp is 1 drops the fraction.
 static Value expandRoundEven(ElementwiseBuilder &b, Value operand) {
-  if (!operand.getType().isF64())
-    return nullptr;
+  double whole = std::ldexp(
+      1.0, cast<FloatType>(operand.getType()).getFPMantissaWidth() - 1);
   Real x(b, operand), magnitude = abs(x);
-  return select(magnitude < 0x1p52, copySign(magnitude + 0x1p52 - 0x1p52, x),
-                x);
+  return select(magnitude < whole, copySign(magnitude + whole - whole, x), x);
+}
+
+/// In the same case, its `ceil` and `floor` lose the sign of a zero result.
+static void restoreSign(Operation *op) {
+  OpBuilder b(op->getContext());
+  b.setInsertionPointAfter(op);
+  Value whole = op->getResult(0);
+  auto restored =
+      math::CopySignOp::create(b, op->getLoc(), whole, op->getOperand(0));
+  whole.replaceAllUsesExcept(restored, restored);
+}
+
+/// Mesa 22 gets the signed order of a constant and a sign-extended i32 wrong,
+/// and may find either where we see none. Flipping the signs makes it unsigned.
+static Value expandWideOrder(ElementwiseBuilder &b, arith::CmpIOp op) {
+  Type type = op.getLhs().getType();
+  if (!isSignedOp(op) || (!type.isIndex() && !type.isInteger(64)))
+    return nullptr;
+  auto flip = [&](Value x) { return b.with<arith::XOrIOp>(x, INT64_MIN); };
+  Value x = flip(op.getLhs()), y = flip(op.getRhs());
+  CmpIPredicate order = op.getPredicate();
+  if (order == CmpIPredicate::sgt || order == CmpIPredicate::sge)
+    std::swap(x, y);
+  bool isStrict = order == CmpIPredicate::slt || order == CmpIPredicate::sgt;
+  return b.make<arith::CmpIOp>(
+      isStrict ? CmpIPredicate::ult : CmpIPredicate::ule, x, y);
 }
 
 static Value expandComparison(ElementwiseBuilder &b, arith::CmpFOp op) {
@@ -299,6 +325,7 @@ static Value expandOneResult(ElementwiseBuilder &b, Operation *op) {
   Value expansion =
       TypeSwitch<Operation *, Value>(op)
           .Case([&](arith::CmpFOp op) { return expandComparison(b, op); })
+          .Case([&](arith::CmpIOp op) { return expandWideOrder(b, op); })
           .Case([&](arith::ExtFOp op) { return expandExtension(b, op); })
           .Case<arith::FPToSIOp, arith::FPToUIOp>(
               [&](Operation *op) { return expandToInteger(b, op); })
@@ -364,6 +391,10 @@ struct Worklist : OpBuilder::Listener {
 } // namespace
 
 void tile::expandArithmetic(Operation *function) {
+  function->walk([](Operation *op) {
+    if (isa<math::CeilOp, math::FloorOp>(op))
+      restoreSign(op);
+  });
   Worklist worklist;
   function->walk([&](Operation *op) { worklist.add(op); });
   while (!worklist.ops.empty()) {

@@ -108,7 +108,6 @@ static void populateInstructions(const TypeConverter &converter,
                Instruction<math::FloorOp, spirv::GLFloorOp>,
                Instruction<math::FmaOp, spirv::GLFmaOp>,
                Instruction<math::Log2Op, spirv::GLLog2Op>,
-               Instruction<math::RoundEvenOp, spirv::GLRoundEvenOp>,
                Instruction<math::RsqrtOp, spirv::GLInverseSqrtOp>,
                Instruction<math::SinOp, spirv::GLSinOp>,
                Instruction<math::SqrtOp, spirv::GLSqrtOp>, LeadingZeros>(
