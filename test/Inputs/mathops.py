@@ -2,6 +2,7 @@
 
 import numpy as np
 from elementwise import DTYPES, apply_ops
+from targets import list_engines
 from tiletest import COMPILED_TARGETS, describe, from_bf16, targets_with, to_bf16, ulp_distance
 
 COUNT = 1024
@@ -46,8 +47,9 @@ def check(
     typed = {op.format(T=f"${element}", R=f"${result}"): result for op in ops}
     operands = {"x": (element, x), "y": (element, y)}
     reference = apply_ops(typed, operands)
-    for target in targets_with(types=[element, result], among=targets):
-        for op, actual in apply_ops(typed, operands, scalars=scalars, target=target).items():
+    for target, variant in list_engines(targets_with(types=[element, result], among=targets)):
+        results = apply_ops(typed, operands, scalars=scalars, target=target, variant=variant)
+        for op, actual in results.items():
             expected = reference[op]
             wrong = actual != expected if result[0] == "i" else _differ(actual, expected, ulps)
             if atol:

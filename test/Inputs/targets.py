@@ -98,3 +98,12 @@ def targets_with(
         and (target.counts_traffic or not counts_traffic)
         and (target.math_library or not math_library)
     ]
+
+
+def list_engines(names, every_variant=False):
+    """Pairs of a target and a variant. None leaves the choice of one to the run."""
+    return [
+        (name, variant)
+        for name in names
+        for variant in (describe(name).variants if FULL or every_variant else [None])
+    ]

@@ -24,7 +24,7 @@ from pathlib import Path
 import forkserver
 import numpy as np
 from targets import COMPILED_TARGETS as COMPILED_TARGETS
-from targets import FULL, TARGETS, describe, targets_with
+from targets import TARGETS, describe, list_engines, targets_with
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 _examples_run = set()
@@ -156,12 +156,11 @@ class Program:
             example = self.source, keywords.get("entry") or self.entry
             every_variant = example not in _examples_run
             _examples_run.add(example)
-        runs = [
-            {"target": target, "variant": variant}
-            for target in targets_with(types=self.types, among=targets)
-            for variant in (describe(target).variants if FULL or every_variant else [None])
-        ]
-        return for_each(lambda run: self.run(*arguments, **run, **keywords), runs)
+        engines = list_engines(targets_with(types=self.types, among=targets), every_variant)
+        return for_each(
+            lambda engine: self.run(*arguments, target=engine[0], variant=engine[1], **keywords),
+            engines,
+        )
 
     def count_everywhere(self, *arguments, targets=TARGETS, **keywords):
         """The statistics of each target that counts traffic, whose name is under "target"."""

@@ -5,7 +5,9 @@ import subprocess
 
 from tiletest import EXAMPLES, for_each
 
-ALWAYS = "Shader Int64 PhysicalStorageBufferAddresses VulkanMemoryModel VulkanMemoryModelDeviceScope"
+ALWAYS = (
+    "Shader Int64 PhysicalStorageBufferAddresses VulkanMemoryModel VulkanMemoryModelDeviceScope"
+)
 FLOATS = "RoundingModeRTE SignedZeroInfNanPreserve"
 
 
