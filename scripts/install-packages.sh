@@ -37,7 +37,8 @@ install_python() {
 case $goal in
 build)
   install_debian cmake ninja-build clang-22 lld-22 llvm-22-dev llvm-22-tools \
-    libmlir-22-dev mlir-22-tools libgtest-dev libvulkan-dev libzstd-dev zlib1g-dev
+    libmlir-22-dev mlir-22-tools libgtest-dev libspirv-cross-c-shared-dev \
+    libvulkan-dev libzstd-dev zlib1g-dev
   ;;
 demo)
   install_debian mesa-vulkan-drivers

@@ -7,8 +7,11 @@ output=${1:?usage: bundle.sh DIR}
 PATH=$PATH:$here/../../build/bin
 
 mkdir -p "$output"
-cat "$here"/../{gelu,histogram,rmsnorm}.mlir |
-  tile-compile - --target=apple --emit=air -o "$output/kernels.ll"
+compile() {
+  cat "$here"/../{gelu,histogram,rmsnorm}.mlir | tile-compile - --target=apple "$@"
+}
+compile --emit=air -o "$output/kernels.ll"
+compile --emit=msl -o "$output/kernels.metal"
 sed -n 's/^; //p' "$output/kernels.ll" >"$output/kernels.h"
 cp "$here"/{host.h,host.m,run.sh,smoke.c} "$output"
 echo "On a Mac, run: sh $output/run.sh"

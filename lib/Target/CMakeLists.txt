@@ -4,9 +4,11 @@ add_tile_library(TileCommonPipeline CommonPipeline.cpp LINK TileToGPU)
 
 add_tile_library(TileCodeGen CodeGen.cpp CSpelling.cpp LLVMBackend.cpp)
 
-add_tile_library(TileCompiler Compiler.cpp Report.cpp SubgroupSizes.cpp
+add_tile_library(TileCompiler Compiler.cpp MSL/MSLBackend.cpp Report.cpp SubgroupSizes.cpp
   LINK TileAIR TileCodeGen TileIPU TileNVVM TileROCDL TileSPIRV TileSupport
   TileTargetInfo)
+find_library(TILE_SPIRV_CROSS spirv-cross-c-shared REQUIRED)
+target_link_libraries(TileCompiler PRIVATE ${TILE_SPIRV_CROSS})
 
 add_subdirectory(AIR)
 add_subdirectory(Host)

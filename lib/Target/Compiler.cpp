@@ -10,6 +10,7 @@
 #include "Support/Source.h"
 #include "Target/AIR/AIRBackend.h"
 #include "Target/IPU/IPUBackend.h"
+#include "Target/MSL/MSLBackend.h"
 #include "Target/NVVM/NVVMBackend.h"
 #include "Target/ROCDL/ROCDLBackend.h"
 #include "Target/SPIRV/SPIRVBackend.h"
@@ -33,6 +34,11 @@ static const Backend &getBackend(const TargetInfo &target) {
     return getIPUBackend();
   }
   llvm_unreachable("unknown architecture");
+}
+
+static const Backend &getBackend(const CompiledProgram &program) {
+  return program.output == OutputKind::MSL ? getMSLBackend()
+                                           : getBackend(*program.target);
 }
 
 /// For an error that is about the command rather than the program.
@@ -94,6 +100,7 @@ FailureOr<CompiledProgram> tile::compileProgram(ModuleOp source,
   MLIRContext *context = source.getContext();
   CompiledProgram program;
   program.toolkit = options.toolkit;
+  program.output = options.output;
   CommonPipelineOptions pipelineOptions;
   if (failed(parsePipelineOptions(source, options, pipelineOptions)))
     return failure();
@@ -105,7 +112,7 @@ FailureOr<CompiledProgram> tile::compileProgram(ModuleOp source,
   if (failed(selectEntries(program, options.entry)))
     return failure();
 
-  const Backend &backend = getBackend(*program.target);
+  const Backend &backend = getBackend(program);
   PassManager pm(context);
   pm.addPass(createSymbolDCEPass());
   backend.buildPipeline(pm, pipelineOptions);
@@ -122,11 +129,11 @@ ArrayRef<OutputFormat> tile::getOutputFormats(const TargetInfo &target) {
 }
 
 FailureOr<std::string> tile::emitAssembly(const CompiledProgram &program) {
-  return getBackend(*program.target).emitAssembly(program);
+  return getBackend(program).emitAssembly(program);
 }
 
 std::string tile::emitFinalIR(const CompiledProgram &program) {
-  return getBackend(*program.target).emitFinalIR(program);
+  return getBackend(program).emitFinalIR(program);
 }
 
 bool tile::canEmitBinary(const CompiledProgram &program) {
@@ -134,10 +141,10 @@ bool tile::canEmitBinary(const CompiledProgram &program) {
 }
 
 StringRef tile::whyNoBinary(const CompiledProgram &program) {
-  return getBackend(*program.target).whyNoAssembler(program.toolkit);
+  return getBackend(program).whyNoAssembler(program.toolkit);
 }
 
 FailureOr<DeviceBinary> tile::emitBinary(const CompiledProgram &program,
                                          StringRef assembly) {
-  return getBackend(*program.target).assemble(program, assembly);
+  return getBackend(program).assemble(program, assembly);
 }

@@ -38,6 +38,20 @@ struct ToolkitPaths {
       "/opt/rocm", "/usr/lib/x86_64-linux-gnu", "/usr/lib"};
 };
 
+enum class OutputKind {
+  /// `CompiledProgram::device`.
+  LLVM,
+  /// What `emitAssembly` makes.
+  Assembly,
+  /// What `emitBinary` makes.
+  Binary,
+  Library,
+  /// What `emitAssembly` makes when the options ask for this.
+  MSL,
+  /// C++ that adds the kernels to a Poplar graph.
+  Poplar,
+};
+
 struct CompileOptions {
   std::string chip;
   /// For a chip that has several sizes; it replaces the pipeline's option.
@@ -49,6 +63,8 @@ struct CompileOptions {
   /// Whether to say what became of each access.
   bool remarks = false;
   ToolkitPaths toolkit;
+  /// What the program is compiled for, where that changes the pipeline.
+  OutputKind output = OutputKind::Assembly;
 };
 
 /// A public function, with the type that its source gave it.
@@ -59,6 +75,7 @@ struct EntryInfo {
 
 struct CompiledProgram {
   const TargetInfo *target = nullptr;
+  OutputKind output = OutputKind::Assembly;
   ToolkitPaths toolkit;
   std::vector<EntryInfo> entries;
   /// In the order of the `gpu.module`, by which host code numbers them.
@@ -100,18 +117,6 @@ struct KernelResources {
 struct DeviceBinary {
   std::string image;
   llvm::StringMap<KernelResources> resources;
-};
-
-enum class OutputKind {
-  /// `CompiledProgram::device`.
-  LLVM,
-  /// What `emitAssembly` makes.
-  Assembly,
-  /// What `emitBinary` makes.
-  Binary,
-  Library,
-  /// C++ that adds the kernels to a Poplar graph.
-  Poplar,
 };
 
 /// A value of `--emit`.

@@ -37,6 +37,8 @@ struct Flags {
                "llvm: the kernels' LLVM IR\n"
                "ptx, amdgcn, air: the target's assembly text (the default)\n"
                "cubin, hsaco: its machine code; a cubin needs ptxas\n"
+               "spirv: for vulkan, a SPIR-V module (the default)\n"
+               "msl: for apple, Metal source\n"
                "poplar: for an IPU, vertex classes and host code in C++\n"
                "library: a C library, with its header beside it"),
       cl::cat(category)};
@@ -110,6 +112,7 @@ static LogicalResult addOutputs(const CompiledProgram &program,
   case OutputKind::LLVM:
     return add(*program.device);
   case OutputKind::Assembly:
+  case OutputKind::MSL:
     return add(assembly);
   case OutputKind::Binary:
     return add(binary);
@@ -185,7 +188,8 @@ static LogicalResult compile(const Flags &flags) {
                          .remarks = flags.remarks,
                          .toolkit = {.ptxas = flags.ptxas,
                                      .libdevice = flags.libdevice,
-                                     .ocml = flags.ocml}};
+                                     .ocml = flags.ocml},
+                         .output = *kind};
   FailureOr<CompiledProgram> program = compileProgram(*source, options);
   if (failed(program))
     return failure();

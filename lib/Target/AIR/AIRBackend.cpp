@@ -35,7 +35,8 @@ namespace {
 class AIRBackend : public Backend {
 public:
   ArrayRef<OutputFormat> getFormats() const override {
-    static constexpr OutputFormat formats[] = {{"air", OutputKind::Assembly}};
+    static constexpr OutputFormat formats[] = {{"air", OutputKind::Assembly},
+                                               {"msl", OutputKind::MSL}};
     return formats;
   }
 

@@ -10,6 +10,7 @@
 #include "Target/AIR/Lowering.h"
 #include "Target/AIR/Module/AIR.h"
 #include "Target/AIR/Passes.h"
+#include "Target/SPIRV/Passes.h"
 #include "Target/TargetInfo.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -19,6 +20,7 @@
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace mlir::tile {
+#define GEN_PASS_DEF_ASSIGNMETALSLOTSPASS
 #define GEN_PASS_DEF_CONVERTKERNELSTOAIRPASS
 #include "Target/AIR/Passes.h.inc"
 } // namespace mlir::tile
@@ -83,7 +85,55 @@ static void passBuffersFirst(gpu::LaunchFuncOp launch) {
   launch.getKernelOperandsMutable().assign(buffers);
 }
 
+static void takeBuffersFirst(gpu::GPUFuncOp kernel) {
+  unsigned count = kernel.getNumArguments();
+  for (unsigned i = 0, seen = 0; seen < count; ++seen) {
+    BlockArgument scalar = kernel.getArgument(i);
+    if (isa<MemRefType>(scalar.getType())) {
+      ++i;
+      continue;
+    }
+    std::ignore =
+        kernel.insertArgument(count, scalar.getType(), {}, scalar.getLoc());
+    scalar.replaceAllUsesWith(kernel.getArgument(count));
+    std::ignore = kernel.eraseArgument(i);
+  }
+}
+
+/// SPIRV-Cross makes a barrier of the threadgroup out of a fence, and has no
+/// way to the word around a narrow element.
+static WalkResult checkTranslatable(Operation *op) {
+  if (isa<LLVM::FenceOp>(op))
+    return emitError(op->getLoc(), "acquire and release need --emit=air");
+  if (isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp>(op))
+    if (Type type = op->getResult(0).getType();
+        type.getIntOrFloatBitWidth() < 32)
+      return emitError(op->getLoc(), "atomics on ")
+             << type << " need --emit=air";
+  return success();
+}
+
 namespace {
+
+struct AssignMetalSlotsPass
+    : tile::impl::AssignMetalSlotsPassBase<AssignMetalSlotsPass> {
+  void runOnOperation() override {
+    for (auto module : getOperation().getOps<gpu::GPUModuleOp>()) {
+      for (auto kernel : module.getOps<gpu::GPUFuncOp>()) {
+        if (failed(checkKernel(kernel)) ||
+            kernel.walk(checkTranslatable).wasInterrupted())
+          return signalPassFailure();
+        takeBuffersFirst(kernel);
+        kernel->setAttr(
+            kBindingsAttrName,
+            DenseI32ArrayAttr::get(
+                &getContext(), llvm::to_vector_of<int32_t>(
+                                   getAIRSlots(kernel.getArgumentTypes()))));
+      }
+    }
+    getOperation().walk(passBuffersFirst);
+  }
+};
 
 class AIRHooks : public KernelLoweringHooks {
 public:

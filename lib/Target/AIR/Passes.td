@@ -9,6 +9,15 @@
 
 include "mlir/Pass/PassBase.td"
 
+def AssignMetalSlotsPass : Pass<"tile-assign-metal-slots", "::mlir::ModuleOp"> {
+  let summary = "Prepare kernels in the GPU-dialect form for Metal source";
+  let description = [{
+    Orders each kernel's parameters as AIR has them, and names their slots in
+    `tile.bindings`, for `convert-tile-kernels-to-spirv`. Reports what Metal
+    lacks, and what SPIRV-Cross cannot translate.
+  }];
+}
+
 def ConvertKernelsToAIRPass
     : Pass<"convert-tile-kernels-to-air", "::mlir::ModuleOp"> {
   let summary = "Lower kernels in the GPU-dialect form to LLVM, as AIR has it";

@@ -9,6 +9,7 @@
 #include "Conversion/GPUForm.h"
 #include "Runtime/Driver.h"
 #include "Runtime/Vulkan/Abilities.h"
+#include "Support/Keywords.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -57,20 +58,6 @@ std::vector<std::string> LibraryNames::getFunctions() const {
   return functions;
 }
 
-/// Those of C23 and C++26, and GNU's.
-static constexpr StringLiteral kKeywords =
-    "^(alignas|alignof|and|and_eq|asm|auto|bitand|bitor|bool|break|case|catch|"
-    "char|char8_t|char16_t|char32_t|class|co_await|co_return|co_yield|compl|"
-    "concept|const|const_cast|consteval|constexpr|constinit|continue|"
-    "contract_assert|decltype|default|delete|do|double|dynamic_cast|else|enum|"
-    "explicit|export|extern|false|float|for|friend|goto|if|inline|int|long|"
-    "mutable|namespace|new|noexcept|not|not_eq|nullptr|operator|or|or_eq|"
-    "private|protected|public|register|reinterpret_cast|requires|restrict|"
-    "return|short|signed|sizeof|static|static_assert|static_cast|struct|switch|"
-    "template|this|thread_local|throw|true|try|typedef|typeid|typename|typeof|"
-    "typeof_unqual|union|unsigned|using|virtual|void|volatile|wchar_t|while|"
-    "xor|xor_eq)$";
-
 /// The implementation's names, predefined macros, and those of <stdint.h>.
 static constexpr StringLiteral kReservedNames =
     "^(_[A-Z_].*|_(init|fini|start|end|edata|etext)|main|std|linux|unix|NULL|"
@@ -79,10 +66,10 @@ static constexpr StringLiteral kReservedNames =
 
 StringRef LibraryNames::whyNotAFunctionName(StringRef name) const {
   static const llvm::Regex identifier("^[A-Za-z_][A-Za-z0-9_]*$"),
-      keyword(kKeywords), reserved(kReservedNames);
+      reserved(kReservedNames);
   if (!identifier.match(name))
     return "its name is not an identifier";
-  if (keyword.match(name))
+  if (isKeyword(name))
     return "its name is a keyword of C or C++";
   if (reserved.match(name))
     return "C or C++ reserves its name";

@@ -291,6 +291,9 @@ static Value expandComparison(ElementwiseBuilder &b, arith::CmpFOp op) {
     return b.constant(b.getBoolAttr(false));
   case CmpFPredicate::AlwaysTrue:
     return b.constant(b.getBoolAttr(true));
+  case CmpFPredicate::ONE:
+    // SPIRV-Cross would make it true for a NaN.
+    return b.make<arith::OrIOp>(b.less(x, y), b.less(y, x));
   case CmpFPredicate::ORD:
     return b.both(compare(b, CmpFPredicate::OEQ, x, x),
                   compare(b, CmpFPredicate::OEQ, y, y));

@@ -1,0 +1,1 @@
+// Kernels use nothing of Metal's header of this name.
