@@ -6,6 +6,7 @@
 
 #include "Emulator/SIMT/Emulator.h"
 #include "Target/TargetInfo.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -64,9 +65,8 @@ void tile_set_buffer(Encoder *encoder, int slot, int64_t address) {
 }
 
 void tile_dispatch(Encoder *encoder, int64_t x, int64_t y, int64_t z) {
-  std::vector<void *> arguments;
-  for (std::string &slot : encoder->slots)
-    arguments.push_back(slot.data());
+  auto arguments = llvm::map_to_vector(
+      encoder->slots, [](std::string &slot) -> void * { return slot.data(); });
   check(encoder->kernel->launch(0,
                                 {static_cast<uint32_t>(x),
                                  static_cast<uint32_t>(y),

@@ -68,7 +68,8 @@ private:
   const std::string &get(Value scalar) { return parts.at(scalar).front(); }
   std::string get(OpFoldResult number);
   std::string getFirstElement(Value memref);
-  void defineMemRef(Value memref, std::string address, Parts sizes,
+  void defineMemRef(Value memref, std::string address,
+                    ArrayRef<std::string> dynamicSizes,
                     ArrayRef<std::string> dynamicStrides = {});
 
   /// Prints all but the terminator, whose operands go to `results`.
@@ -160,7 +161,7 @@ static Parts merge(ArrayRef<int64_t> numbers, ArrayRef<std::string> dynamic) {
 }
 
 void EntryPrinter::defineMemRef(Value memref, std::string address,
-                                Parts dynamicSizes,
+                                ArrayRef<std::string> dynamicSizes,
                                 ArrayRef<std::string> dynamicStrides) {
   auto type = cast<MemRefType>(memref.getType());
   Parts sizes = merge(type.getShape(), dynamicSizes);

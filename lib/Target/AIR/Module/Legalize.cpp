@@ -69,7 +69,7 @@ static void limitVectorAccess(Instruction &access, bool mustBeScalar) {
     return;
   unsigned lanes = type->getNumElements();
   if (mustBeScalar || lanes == 1 || !isPowerOf2_32(lanes) ||
-      type->getPrimitiveSizeInBits() > air::kMaxVectorLanes * 32)
+      type->getPrimitiveSizeInBits() > uint64_t{32} * air::kMaxVectorLanes)
     splitIntoElements(access, type);
   else if (lanes > air::kMaxVectorLanes)
     retype(access, getAsWords(type),
