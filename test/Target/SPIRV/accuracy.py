@@ -8,10 +8,11 @@ import numpy as np
 from tiletest import Program
 
 BINARY = {"atan2": np.arctan2, "powf": np.power}
+INVERTIBLE = ["sin", "cos", "tan", "sinh", "cosh", "tanh"]
+OTHERS = ["cbrt", "exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "sqrt"]
 FUNCTIONS = {
-    **{name: getattr(np, name) for name in "cbrt exp exp2 expm1 log log2 log10 log1p sqrt".split()},
-    **{name: getattr(np, name) for name in "sin cos tan sinh cosh tanh".split()},
-    **{f"a{name}": getattr(np, f"arc{name}") for name in "sin cos tan sinh cosh tanh".split()},
+    **{name: getattr(np, name) for name in INVERTIBLE + OTHERS},
+    **{f"a{name}": getattr(np, f"arc{name}") for name in INVERTIBLE},
     "erf": np.vectorize(math.erf),
     "erfc": np.vectorize(math.erfc),
     "rsqrt": lambda x: 1 / np.sqrt(x),
