@@ -72,6 +72,11 @@ std::optional<bool> Bounds::compare(CmpIPredicate arithPredicate, Quantity lhs,
 
 void Bounds::refine(Quantity quantity, const IntegerFacts &facts) {
   assumed.facts.insert_or_assign(quantity, getFacts(quantity).meet(facts));
+  for (auto [one, other] : assumed.equalities)
+    if (quantity == one || quantity == other)
+      assumed.facts.insert_or_assign(
+          quantity == one ? other : one,
+          getFacts(quantity == one ? other : one).meet(facts));
   factsCache.clear();
   linearCache.clear();
 }
@@ -88,6 +93,8 @@ void Bounds::assumeComparison(CmpIPredicate arithPredicate, Value lhs,
   if (predicate == llvm::CmpInst::ICMP_EQ) {
     refine(lhs, rhsFacts);
     refine(rhs, lhsFacts);
+    if (!lhsFacts.getConstant() && !rhsFacts.getConstant())
+      assumed.equalities.emplace_back(lhs, rhs);
     assumed.relations.append({lhsExpr - rhsExpr, rhsExpr - lhsExpr});
     // x = (x rem m) + k * m, as signed or as unsigned numbers.
     Operation *rem = lhs.getDefiningOp();

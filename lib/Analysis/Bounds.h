@@ -81,6 +81,8 @@ private:
     DenseMap<Quantity, IntegerFacts> facts;
     /// Each is at least zero.
     SmallVector<LinearExpr, 0> relations;
+    /// What is later learnt of one side holds of the other.
+    SmallVector<std::pair<Quantity, Quantity>, 0> equalities;
     DenseMap<Value, int64_t> alignments;
     DenseMap<std::pair<Value, Value>, Overlap> overlaps;
   } assumed;

@@ -83,8 +83,9 @@ func.func @f(%x: !rows, %y: !rows, %z: !rows) {
   return
 }""")
 x, y = rng.standard_normal((2, 2, 131072)).astype("f4")
+roomy = targets_with(buffer_bytes=x.nbytes)
 for options in ("", "versions=general"):
-    for result in huge.run_everywhere(x, y, x, options=options):
+    for result in huge.run_everywhere(x, y, x, options=options, targets=roomy):
         result.expect(2, x + y)
 
 # A transposition too large for static shared memory, under an i1 argument.

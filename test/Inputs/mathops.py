@@ -54,8 +54,7 @@ def check(
             wrong = actual != expected if result[0] == "i" else _differ(actual, expected, ulps)
             if atol:
                 wrong &= ~np.isclose(actual, expected, rtol=0, atol=atol)
-            if describe(target).flushes_subnormals:
-                wrong &= ~(_is_subnormal(x) | _is_subnormal(y) | _is_subnormal(expected))
+            wrong &= ~_deviates(describe(target), op, x, y, expected, actual)
             at = np.argmax(wrong)
             assert not wrong.any(), (
                 f"{op} on {target} gives {actual[at]!r}, not {expected[at]!r}, "
@@ -63,12 +62,24 @@ def check(
             )
 
 
-def _is_subnormal(values):
+def _deviates(target, op, x, y, expected, actual):
+    """Where the target is documented to give another result than IEEE 754."""
+    excused = np.full(len(x), target.splits_fma and op.startswith("math.fma"))
+    if target.flushes_subnormals:
+        # A product that is rounded by itself is flushed in a sum just above the subnormals too.
+        limit = np.finfo(np.float32).tiny * (8 if target.splits_fma else 1)
+        excused |= _is_below(x, limit) | _is_below(y, limit) | _is_below(expected, limit)
+    if target.clips_f16 and expected.dtype == np.float16:
+        excused |= np.isinf(expected) & (actual == np.sign(expected) * np.finfo(np.float16).max)
+    return excused
+
+
+def _is_below(values, limit):
     """Only in f32 and bf16, which share their range."""
     values = from_bf16(values) if values.dtype == np.uint16 else values
     if values.dtype != np.float32:
         return np.zeros(values.shape, bool)
-    return (values != 0) & (abs(values) < np.finfo(np.float32).tiny)
+    return (values != 0) & (abs(values) < limit)
 
 
 def _differ(actual, expected, ulps):

@@ -22,6 +22,10 @@ class Target:
     math_library: bool = False
     # Whether f32 and bf16 arithmetic may take a subnormal operand or result for zero.
     flushes_subnormals: bool = False
+    # Whether an f16 result that overflows is the largest finite one.
+    clips_f16: bool = False
+    # Whether `math.fma` rounds its product.
+    splits_fma: bool = False
     max_atomic_bits: int = 64
     max_buffer_bytes: float = math.inf
     max_shared_bytes: float = math.inf
@@ -55,6 +59,16 @@ TABLE = [
         flushes_subnormals=True,
         max_atomic_bits=32,
         max_shared_bytes=32 * 1024,
+    ),
+    Target(
+        "ipu2",
+        missing_types=("f64",),
+        counts_traffic=False,
+        flushes_subnormals=True,
+        clips_f16=True,
+        splits_fma=True,
+        max_buffer_bytes=256 * 1024,
+        max_shared_bytes=256 * 1024,
     ),
 ]
 

@@ -93,7 +93,8 @@ void CodeletPrinter::printBranch(BranchOp op) {
   Block *block = op->getBlock();
   Block *target = op.getTargets().empty() ? nullptr : op.getTargets().front();
   if (issue.instruction.getOpcode() == Opcode::Repeat) {
-    auto bundles = static_cast<int64_t>(target->getOperations().size()) - 1;
+    int64_t bundles =
+        std::max<int64_t>(llvm::range_size(target->getOps<IssueOp>()), 1);
     issue = {Instruction(
         "rpt", {issue.instruction.getOperands().front(), bundles - 1})};
     // The body must start on a bundle's boundary.
@@ -124,6 +125,8 @@ LogicalResult CodeletPrinter::print() {
     bool isRepeated = isa<RepeatEndOp>(block.getTerminator());
     Block *successor =
         block.hasNoSuccessors() ? nullptr : block.getSuccessor(0);
+    if (isRepeated && llvm::hasSingleElement(block))
+      print(padToBundle({}), nullptr);
     for (IssueOp op : block.getOps<IssueOp>())
       print(isRepeated ? padToBundle(op.getIssue()) : op.getIssue(), successor);
     if (isRepeated)

@@ -21,6 +21,7 @@ add_tile_library(TileIPU
   Words/ConvertIntegers.cpp
   Words/ConvertMemory.cpp
   Words/Integers.cpp
+  Words/MissingMath.cpp
   Words/OptimizeWords.cpp
   Words/Packing.cpp
   Words/WordBuilder.cpp

@@ -18,7 +18,7 @@ namespace mlir::tile {
 #define GEN_PASS_DEF_IPUBUILDPHASES
 #define GEN_PASS_DEF_IPUBUNDLE
 #define GEN_PASS_DEF_IPUCOALESCE
-#define GEN_PASS_DEF_IPUDESCRIBEPARAMETERS
+#define GEN_PASS_DEF_IPUMERGEPARAMETERS
 #define GEN_PASS_DEF_IPUOPTIMIZEWORDS
 #define GEN_PASS_DEF_IPUPIPELINELOOPS
 #define GEN_PASS_DEF_IPUSELECT
@@ -62,8 +62,8 @@ static LogicalResult checkPhased(gpu::GPUFuncOp kernel) {
 
 namespace {
 
-struct DescribeParametersPass
-    : tile::impl::IPUDescribeParametersBase<DescribeParametersPass> {
+struct MergeParametersPass
+    : tile::impl::IPUMergeParametersBase<MergeParametersPass> {
   using Base::Base;
 
   void runOnOperation() override {
@@ -78,7 +78,7 @@ struct DescribeParametersPass
     for (auto &[callee, callers] : launches)
       if (auto kernel = dyn_cast_if_present<gpu::GPUFuncOp>(callee);
           kernel && callers.size() == 1)
-        describeParameters(callers.front(), kernel);
+        mergeParameters(callers.front(), kernel);
   }
 };
 

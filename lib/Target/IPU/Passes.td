@@ -11,11 +11,11 @@ include "mlir/Pass/PassBase.td"
 
 class KernelPass<string name> : Pass<name, "::mlir::gpu::GPUFuncOp">;
 
-def IPUDescribeParameters : Pass<"ipu-describe-parameters", "::mlir::ModuleOp"> {
-  let summary = "Tell kernels what their launches show of their parameters";
+def IPUMergeParameters : Pass<"ipu-merge-parameters", "::mlir::ModuleOp"> {
+  let summary = "Use one of each set of equal parameters";
   let description = [{
     Of parameters that the host has proven equal, such as the sizes of two
-    buffers, only the first stays in use. The status record is marked.
+    buffers, only the first stays in use.
   }];
   let options = [
     Option<"chip", "chip", "std::string", [{"ipu2"}], "The target chip">

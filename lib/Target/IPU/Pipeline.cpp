@@ -24,7 +24,7 @@ void tile::buildTileToIPUPipeline(OpPassManager &pm,
                                   const CommonPipelineOptions &options) {
   pm.addPass(createFindFootprintsPass());
   buildTileToGPUPipeline(pm, options);
-  pm.addPass(createIPUDescribeParameters({.chip = options.getTarget()}));
+  pm.addPass(createIPUMergeParameters({.chip = options.getTarget()}));
   // Before this, no pass can see that two parameters are equal on the host
   // although the planner may tell them apart.
   pm.addPass(createAttachFootprintsPass());

@@ -7,6 +7,8 @@
 #ifndef TILE_LIB_TARGET_IPU_STAGES_H
 #define TILE_LIB_TARGET_IPU_STAGES_H
 
+#include "Dialect/IPU/IR/IPU.h"
+
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -14,15 +16,20 @@
 
 namespace mlir::tile::ipu {
 
-/// A unit attribute on the parameter that is the status record.
-constexpr StringLiteral kStatusAttrName = "ipu.status";
-
-void describeParameters(gpu::LaunchFuncOp launch, gpu::GPUFuncOp kernel);
+void mergeParameters(gpu::LaunchFuncOp launch, gpu::GPUFuncOp kernel);
 void splitLoops(gpu::GPUFuncOp kernel);
 void takeTurns(gpu::GPUFuncOp kernel);
+/// The first step of `convertToWords`.
+void expandMissingMath(gpu::GPUFuncOp kernel);
 LogicalResult convertToWords(gpu::GPUFuncOp kernel);
 void optimizeWords(gpu::GPUFuncOp kernel);
 LogicalResult selectInstructions(gpu::GPUFuncOp kernel);
+
+inline bool isStatusRecord(Value buffer, gpu::GPUFuncOp kernel) {
+  auto number = kernel->getAttrOfType<IntegerAttr>(kStatusAttrName);
+  auto parameter = dyn_cast<BlockArgument>(buffer);
+  return number && parameter && number.getValue() == parameter.getArgNumber();
+}
 
 /// Whether `root` is or holds an op of one of the types.
 template <typename... OpTs>

@@ -39,6 +39,9 @@ constexpr StringLiteral kSpillAttrName = "ipu.spill_bytes";
 /// state. The first is the arena.
 constexpr StringLiteral kFieldsAttrName = "ipu.fields";
 
+/// On a kernel, the number of the parameter that is the status record.
+constexpr StringLiteral kStatusAttrName = "ipu.status_parameter";
+
 /// Unit attributes of a loop, and then of the branch that closes it: `rpt` can
 /// count its trips; no trip loads a word that an earlier one stores.
 constexpr StringLiteral kShortAttrName = "ipu.short";

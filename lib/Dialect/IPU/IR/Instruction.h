@@ -18,6 +18,9 @@
 namespace mlir::tile::ipu {
 
 constexpr unsigned kWordBytes = 4;
+constexpr int64_t kPairBytes = 8;
+/// Those that code may write.
+constexpr uint8_t kMainRegisters = 12, kAuxRegisters = 8;
 /// The words of the widest group of registers.
 constexpr unsigned kMaxGroupWords = 4;
 

@@ -15,7 +15,6 @@ using namespace mlir;
 using namespace mlir::tile;
 using namespace mlir::tile::ipu;
 
-static constexpr unsigned kMainRegisters = 12, kAuxRegisters = 8;
 static constexpr double kUnspillable = std::numeric_limits<double>::infinity();
 
 namespace {

@@ -19,9 +19,7 @@ using namespace mlir;
 using namespace mlir::tile;
 using namespace mlir::tile::ipu;
 
-static constexpr int64_t kPairBytes = 8;
-static constexpr uint8_t kAuxWords = 8;
-static constexpr int64_t kSavedWords = kAuxWords + kFrameBase.first;
+static constexpr int64_t kSavedWords = kAuxRegisters + kFrameBase.first;
 
 /// Free at the start and the end of a phase.
 static constexpr Register kArena = Register::getMain(0),
@@ -35,7 +33,7 @@ static SmallVector<Register> getLiveRegisters(const Liveness &liveness,
   for (uint8_t index : llvm::seq(kFrameBase.first))
     if (liveness.isLiveAt(Register::getMain(index), op))
       live.push_back(Register::getMain(index));
-  for (uint8_t index : llvm::seq(kAuxWords)) {
+  for (uint8_t index : llvm::seq(kAuxRegisters)) {
     Register word = {RegisterFile::A, 0, index};
     if (!liveness.isLiveAt(word, op))
       continue;
@@ -78,7 +76,8 @@ private:
 
 void PhaseBuilder::access(bool isStore, ArrayRef<Register> registers) {
   for (Register reg : registers) {
-    int64_t word = reg.first + (reg.file == RegisterFile::M ? kAuxWords : 0);
+    int64_t word =
+        reg.first + (reg.file == RegisterFile::M ? kAuxRegisters : 0);
     builder.emitFrameAccess(isStore, reg, saveOffset + word * kWordBytes);
   }
 }

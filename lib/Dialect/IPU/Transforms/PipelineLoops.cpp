@@ -18,8 +18,8 @@ using namespace mlir;
 using namespace mlir::tile;
 using namespace mlir::tile::ipu;
 
-/// Spills make at most five instructions of one.
-static constexpr size_t kMaxBodySize = kMaxRepeatBundles / 5;
+/// Spills make at most six instructions of one.
+static constexpr size_t kMaxBodySize = kMaxRepeatBundles / 6;
 
 static bool anyOverlap(ArrayRef<Register> lhs, ArrayRef<Register> rhs) {
   return llvm::any_of(lhs, [&](Register one) {

@@ -159,7 +159,7 @@ LogicalResult Spiller::spill(ArrayRef<RegisterId> ids,
       continue;
     }
     int64_t bytes = std::ssize(life.words) * kWordBytes;
-    slots[id] = llvm::alignTo(frameBytes, std::min<int64_t>(bytes, 8));
+    slots[id] = llvm::alignTo(frameBytes, std::min(bytes, kPairBytes));
     frameBytes = slots[id] + bytes;
   }
   if (frameBytes > kMaxFrameBytes)

@@ -7,6 +7,7 @@
 #include "Target/IPU/Mapping/Mapping.h"
 
 #include "Conversion/GPUForm.h"
+#include "Dialect/IPU/IR/IPU.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 #include "Target/IPU/Mapping/FindFootprint.h"
@@ -30,8 +31,6 @@ using namespace mlir::tile::ipu;
 /// `[steps, accesses, windows]`. Each is an array with the members of each
 /// element, in order, as a dense array.
 static constexpr StringLiteral kFootprintAttrName = "ipu.footprint";
-/// On a kernel, the number of the parameter that is the status record.
-static constexpr StringLiteral kStatusAttrName = "ipu.status_parameter";
 
 static Attribute encode(Builder builder, const Footprint &footprint) {
   SmallVector<Attribute> steps, accesses, windows;

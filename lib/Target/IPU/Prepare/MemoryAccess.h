@@ -7,6 +7,7 @@
 #ifndef TILE_LIB_TARGET_IPU_PREPARE_MEMORYACCESS_H
 #define TILE_LIB_TARGET_IPU_PREPARE_MEMORYACCESS_H
 
+#include "Dialect/IPU/IR/Instruction.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -46,7 +47,7 @@ struct MemoryAccess {
            (vector ? vector.getNumElements() : 1);
   }
   bool coversWholeWords() const {
-    return alignment >= 4 && getBytes() % 4 == 0;
+    return alignment >= kWordBytes && getBytes() % kWordBytes == 0;
   }
   bool isPrivate() const {
     return static_cast<bool>(memref.getDefiningOp<memref::AllocaOp>());

@@ -6,6 +6,7 @@
 
 #include "Analysis/Bounds.h"
 #include "Dialect/Tile/Transforms/IndexBuilder.h"
+#include "Dialect/Tile/Transforms/Transforms.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 #include "Target/IPU/Stages.h"
 
@@ -253,6 +254,8 @@ void LoopSplitter::run() {
 void ipu::splitLoops(gpu::GPUFuncOp kernel) {
   Simplifier simplify(kernel.getContext());
   llvm::for_each(getInnermostLoops(kernel), delinearize);
+  // Guards on parameters that have become one now merge.
+  foldByBounds(kernel);
   simplify(kernel);
   for (scf::ForOp loop : getInnermostLoops(kernel)) {
     moveLoopInvariantCode(loop);

@@ -23,12 +23,9 @@ static bool isAtomic(Operation *op) {
 /// Whether another worker may touch a word that `op` writes, between the same
 /// two barriers.
 static bool mayRace(Operation *op, gpu::GPUFuncOp kernel) {
-  if (auto update = dyn_cast<memref::AtomicRMWOp>(op)) {
-    // Each worker has a status word of its own.
-    auto parameter = dyn_cast<BlockArgument>(update.getMemref());
-    return !parameter ||
-           !kernel.getArgAttr(parameter.getArgNumber(), kStatusAttrName);
-  }
+  // Each worker has a status word of its own.
+  if (auto update = dyn_cast<memref::AtomicRMWOp>(op))
+    return !isStatusRecord(update.getMemref(), kernel);
   std::optional<MemoryAccess> access = MemoryAccess::get(op);
   if (!access)
     return isAtomic(op);
@@ -172,7 +169,7 @@ template <typename OpT>
 static void expandAtomic(OpT op) {
   for (auto loop = op->template getParentOfType<scf::ForOp>(); loop;
        loop = loop->template getParentOfType<scf::ForOp>())
-    loop->removeAttr(kIndependentAttrName);
+    loop->removeAttr(tile::kIndependentAttrName);
   IRRewriter rewriter(op);
   Location loc = op.getLoc();
   Value old =

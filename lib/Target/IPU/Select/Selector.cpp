@@ -230,10 +230,13 @@ LogicalResult Selector::selectOp(Operation *op) {
   if (!llvm::all_of(op->getResultTypes(), isWordType) ||
       !llvm::all_of(op->getOperandTypes(), isWordType))
     return reject(op);
-  if (isa<scf::ForOp, scf::IfOp, scf::WhileOp>(op))
-    return TypeSwitch<Operation *, LogicalResult>(op)
-        .Case<scf::ForOp, scf::IfOp, scf::WhileOp>(
-            [&](auto typed) { return select(typed); });
+  return TypeSwitch<Operation *, LogicalResult>(op)
+      .Case<scf::ForOp, scf::IfOp, scf::WhileOp>(
+          [&](auto typed) { return select(typed); })
+      .Default([&](Operation *) { return selectPlainOp(op); });
+}
+
+LogicalResult Selector::selectPlainOp(Operation *op) {
 
   auto binary = [&](StringRef mnemonic) {
     return [=, this](Operation *) { selectBinary(op, mnemonic); };

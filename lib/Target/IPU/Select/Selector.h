@@ -46,6 +46,7 @@ private:
 
   LogicalResult selectBlock(Block &block);
   LogicalResult selectOp(Operation *op);
+  LogicalResult selectPlainOp(Operation *op);
   void selectBinary(Operation *op, StringRef mnemonic);
   bool selectMask(arith::AndIOp op);
   void selectMove(arith::BitcastOp op);

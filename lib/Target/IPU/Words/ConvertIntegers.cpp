@@ -42,11 +42,27 @@ static bool isSignedOp(IntegerOp kind) {
                             kind);
 }
 
+/// A dividend often has a small range only by its relations, as the rest of a
+/// row has in the last trip over it.
+static IntegerFacts getFactsOfDividend(Bounds &bounds, Value dividend) {
+  IntegerFacts facts = bounds.getFacts(dividend);
+  if (isa<VectorType>(dividend.getType()))
+    return facts;
+  LinearExpr value = bounds.linearize(dividend);
+  for (int64_t limit :
+       {llvm::maxIntN(13), llvm::maxIntN(16), llvm::maxIntN(32)})
+    if (llvm::isIntN(facts.getBits(), limit) &&
+        bounds.isNonNegative(LinearExpr(limit) - value) &&
+        bounds.isNonNegative(value))
+      return facts.meet(IntegerFacts::getBetween(facts.getBits(), 0, limit));
+  return facts;
+}
+
 Words WordConverter::convertDivision(Operation *op, IntegerOp kind, Words x,
                                      Words y) {
   using enum IntegerOp;
   Bounds &bounds = analysis.at(op);
-  IntegerFacts dividend = bounds.getFacts(op->getOperand(0)),
+  IntegerFacts dividend = getFactsOfDividend(bounds, op->getOperand(0)),
                divisor = bounds.getFacts(op->getOperand(1));
   bool isNatural = dividend.isNonNegative() && divisor.isNonNegative();
   bool isSigned = isSignedOp(kind) && !isNatural;

@@ -12,8 +12,6 @@ using namespace mlir;
 using namespace mlir::tile;
 using namespace mlir::tile::ipu;
 
-static constexpr int64_t kPairBytes = 8;
-
 Value WordConverter::reserveScratch(int64_t bytes, bool isPerWorker) {
   bytes = llvm::alignTo(bytes, kPairBytes);
   Value offset = b.get(kScratchOffset + scratchBytes);

@@ -6,11 +6,9 @@
 
 #include "Target/IPU/Words/WordConverter.h"
 
-#include "Conversion/ExpandMath/ExpandMath.h"
 #include "Target/IPU/Stages.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/Math/IR/Math.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -58,7 +56,7 @@ void WordConverter::convertParameter(BlockArgument parameter) {
   if (index >= kernel.getNumArguments()) {
     own = {reserveScratch(cast<MemRefType>(type).getNumElements(),
                           /*isPerWorker=*/false)};
-  } else if (kernel.getArgAttr(index, kStatusAttrName)) {
+  } else if (isStatusRecord(parameter, kernel)) {
     Value worker = WorkerOp::create(b);
     own = {b.add(b.mul(worker, kWordBytes), kStatusOffset)};
   } else if (isa<MemRefType>(type)) {
@@ -244,19 +242,6 @@ static LogicalResult checkTypes(gpu::GPUFuncOp kernel) {
     return emitError(op->getLoc(), "the IPU has no f64; use f32");
   });
   return failure(walk.wasInterrupted());
-}
-
-/// Leaves what the machine does better than the shared expansions, which are
-/// built on a fused multiply-add and mind subnormals.
-static void expandMissingMath(gpu::GPUFuncOp kernel) {
-  kernel.walk([](Operation *op) {
-    if (op->getNumRegions() == 0 &&
-        !isa<math::ExpOp, math::Exp2Op, math::LogOp, math::Log2Op,
-             math::Log10Op, math::RsqrtOp, math::SqrtOp, math::TanhOp>(op) &&
-        (!isa<arith::DivFOp>(op) ||
-         matchPattern(op->getOperand(1), m_Constant())))
-      expandMath(op);
-  });
 }
 
 LogicalResult ipu::convertToWords(gpu::GPUFuncOp kernel) {
