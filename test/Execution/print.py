@@ -1,6 +1,7 @@
 # RUN: %python %s
 # Prints, once per program and in order, from the host and the device.
 import numpy as np
+from targets import describe
 from tiletest import Program
 
 ordered = Program(r"""
@@ -68,12 +69,13 @@ func.func @f(%n: index) {
   }
   return
 }""")
-# The log holds exactly 64 of these lines; the reference has no log.
+# The log holds a whole number of these lines, mostly 64; the reference has no log.
 for programs in (64, 67):
     whole = {f"{i} {list(range(4094))}" for i in range(programs)}
     for result in many.run_everywhere(programs):
         lines = result.stdout.splitlines()
-        count = programs if result.target == "reference" else 64
+        room = describe(result.target).print_log_words // 4096
+        count = programs if result.target == "reference" else room
         assert len(lines) == len(whole.intersection(lines)) == count, (result.engine, len(lines))
         assert ("log of tile.print is full" in result.stderr) == (count < programs), result.engine
 

@@ -27,6 +27,7 @@ class Target:
     # Whether `math.fma` rounds its product.
     splits_fma: bool = False
     max_atomic_bits: int = 64
+    print_log_words: int = 2**18
     max_buffer_bytes: float = math.inf
     max_shared_bytes: float = math.inf
     # Settings of the engine that must all give the right result: a name, and its environment.
@@ -67,6 +68,7 @@ TABLE = [
         flushes_subnormals=True,
         clips_f16=True,
         splits_fma=True,
+        print_log_words=2**15,
         max_buffer_bytes=256 * 1024,
         max_shared_bytes=256 * 1024,
     ),

@@ -22,11 +22,11 @@ gpu.module @kernels {
   // CHECK-LABEL: @independent_trips
   // CHECK:      "ld32step
   // CHECK:      "rpt
-  // CHECK-NEXT: ^
+  // CHECK-NEXT: preds:
   // CHECK-NEXT: "ld32step {{.*}}; f32add
   // CHECK-NEXT: "st32step {{.*}}; f32mul
   // CHECK-NEXT: ipu.repeat_end
-  // CHECK-NEXT: ^
+  // CHECK-NEXT: preds:
   // CHECK-NEXT: "f32add
   // CHECK-NEXT: "st32step
   gpu.func @independent_trips() kernel {
@@ -47,7 +47,7 @@ gpu.module @kernels {
   // The next trip may load what this one stores.
   // CHECK-LABEL: @dependent_trips
   // CHECK:      "rpt
-  // CHECK-NEXT: ^
+  // CHECK-NEXT: preds:
   // CHECK-NEXT: "f32add
   // CHECK-NEXT: "st32step
   // CHECK-NEXT: "ld32step

@@ -17,7 +17,7 @@ def compare_integers(ops, element, x, y, **keywords):
         np.testing.assert_array_equal(actual, expected[op], err_msg=op)
 
 
-PREDICATES = "eq ne slt sle sgt sge ult ule ugt uge".split()
+PREDICATES = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"]
 for element in ("i8", "i16", "i32", "i64"):
     x, y = sample(element)[:COUNT], sample(element, seed=1)[:COUNT]
     y[::7] = x[::7]
@@ -34,8 +34,11 @@ for element in ("i8", "i16", "i32", "i64"):
 for element in ("f16", "bf16", "f32"):
     x, y = sample(element)[:COUNT], sample(element, seed=1)[:COUNT]
     y[::5] = x[::5]
-    predicates = "oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno".split()
-    check([f"arith.cmpf {p}, %x, %y : {{T}}" for p in predicates], element, x, y, result="i1", **IPU)
+    predicates = [kind + p for kind in "ou" for p in ("eq", "gt", "ge", "lt", "le", "ne")]
+    predicates += ["ord", "uno"]
+    check(
+        [f"arith.cmpf {p}, %x, %y : {{T}}" for p in predicates], element, x, y, result="i1", **IPU
+    )
     check(["arith.negf %x : {T}"], element, targets=["ipu2"])
 
 for element in ("f16", "bf16"):
@@ -44,13 +47,20 @@ check([f"arith.{s}itofp %x : {{T}} to {{R}}" for s in "su"], "i64", result="f32"
 rng = np.random.default_rng(0)
 for bits in (32, 64):
     reals = (rng.uniform(-1, 1, COUNT) * 2.0 ** rng.integers(0, bits - 1, COUNT)).astype("f4")
-    check(["arith.fptosi %x : {T} to {R}"], "f32", reals, result=f"i{bits}", **IPU)
-    check(["arith.fptoui %x : {T} to {R}"], "f32", abs(reals) * 2, result=f"i{bits}", **IPU)
+    check(["arith.fptosi %x : {T} to {R}"], "f32", reals, reals, result=f"i{bits}", **IPU)
+    check(["arith.fptoui %x : {T} to {R}"], "f32", abs(reals) * 2, reals, result=f"i{bits}", **IPU)
 
 x, y = rng.uniform(0.1, 8, (2, 64)).astype("f4")
 expanded = unary("sin cos tan atan expm1 log1p sinh cbrt") + binary("math", "powf atan2")
 check(expanded + binary("arith", "remf"), "f32", x, y, ulps=4, **IPU)
-check(unary("sin") + binary("arith", "remf"), "f16", convert(x, "f16"), convert(y, "f16"), ulps=1, **IPU)
+check(
+    unary("sin") + binary("arith", "remf"),
+    "f16",
+    convert(x, "f16"),
+    convert(y, "f16"),
+    ulps=1,
+    **IPU,
+)
 (fused,) = apply_ops(
     {"math.fma %x, %y, %x : $f32": "f32"}, {"x": ("f32", x), "y": ("f32", y)}, target="ipu2"
 ).values()

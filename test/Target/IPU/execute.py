@@ -8,7 +8,9 @@ IPU = {"targets": ["reference", "ipu2"]}
 rng = np.random.default_rng(0)
 
 # Constant divisors: by a shift, by one product, by the long product, and by its form that adds.
-DIVISIONS = [(op, d) for op in ("divui", "remui", "divsi", "floordivsi") for d in (8, 3, 7, -5, 641)]
+DIVISIONS = [
+    (op, d) for op in ("divui", "remui", "divsi", "floordivsi") for d in (8, 3, 7, -5, 641)
+]
 body = "\n".join(
     f"""%d{n} = arith.constant dense<{divisor}> : !t
         %q{n} = arith.{op} %{source}, %d{n} : !t

@@ -131,11 +131,6 @@ def IPU_StoreOp : IPU_Op<"store", [MemoryEffects<[MemWrite]>]> {
 def IPU_IssueProp : Property<"::mlir::tile::ipu::Issue", "assembly text",
                              "const ::mlir::tile::ipu::Issue &"> {
   let hashProperty = "::llvm::hash_value($_storage.str())";
-  let parser = [{
-    if (::mlir::failed(parseIssue($_parser, $_storage)))
-      return ::mlir::failure();
-  }];
-  let printer = "$_printer.printString($_storage.str())";
   let readFromMlirBytecode = readMlirBytecodeUsingConvertFromAttribute;
   let writeToMlirBytecode = writeMlirBytecodeWithConvertToAttribute;
 }
@@ -149,7 +144,7 @@ def IPU_IssueOp : IPU_Op<"issue"> {
     ```
   }];
   let arguments = (ins IPU_IssueProp:$issue);
-  let assemblyFormat = "$issue attr-dict";
+  let assemblyFormat = "custom<Issue>($issue) attr-dict";
   let hasVerifier = 1;
 }
 
@@ -166,7 +161,7 @@ def IPU_BranchOp : IPU_Op<"branch", [Terminator]> {
   }];
   let arguments = (ins IPU_IssueProp:$issue);
   let successors = (successor VariadicSuccessor<AnySuccessor>:$targets);
-  let assemblyFormat = "$issue `[` $targets `]` attr-dict";
+  let assemblyFormat = "custom<Issue>($issue) ` ` `[` $targets `]` attr-dict";
   let hasVerifier = 1;
 }
 

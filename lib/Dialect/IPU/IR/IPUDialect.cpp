@@ -198,7 +198,11 @@ tile::ipu::convertFromAttribute(Issue &issue, Attribute attribute,
   return readIssue(issue, text ? text.getValue() : "", emitError);
 }
 
-static LogicalResult parseIssue(AsmParser &parser, Issue &issue) {
+static void printIssue(AsmPrinter &printer, Operation *, const Issue &issue) {
+  printer.printString(issue.str());
+}
+
+static ParseResult parseIssue(AsmParser &parser, Issue &issue) {
   SMLoc loc = parser.getCurrentLocation();
   std::string text;
   if (parser.parseString(&text))
