@@ -1,6 +1,6 @@
 # RUN: %python %s
 import numpy as np
-from tiletest import EXAMPLES, Program
+from tiletest import EXAMPLES, Program, targets_with
 
 program = Program(EXAMPLES / "lud.mlir")
 rng = np.random.default_rng(0)
@@ -8,7 +8,7 @@ rng = np.random.default_rng(0)
 for n in (53, 1, 15, 16, 17, 256):
     # A dominant diagonal needs no pivoting.
     a = (rng.uniform(-1, 1, (n, n)) + n * np.eye(n)).astype("f4")
-    for result in program.run_everywhere(a):
+    for result in program.run_everywhere(a, targets=targets_with(speed=n > 53)):
         lu = result[0].astype(np.float64)
         product = (np.tril(lu, -1) + np.eye(n)) @ np.triu(lu)
         np.testing.assert_allclose(product, a, 5e-6, 5e-6, err_msg=f"{n} on {result.engine}")

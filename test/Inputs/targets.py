@@ -27,6 +27,8 @@ class Target:
     # Whether `math.fma` rounds its product.
     splits_fma: bool = False
     max_atomic_bits: int = 64
+    # Whether the engine interprets each instruction, so that large inputs would take too long.
+    is_slow: bool = False
     print_log_words: int = 2**18
     max_buffer_bytes: float = math.inf
     max_shared_bytes: float = math.inf
@@ -68,6 +70,7 @@ TABLE = [
         flushes_subnormals=True,
         clips_f16=True,
         splits_fma=True,
+        is_slow=True,
         print_log_words=2**15,
         max_buffer_bytes=256 * 1024,
         max_shared_bytes=256 * 1024,
@@ -101,6 +104,7 @@ def targets_with(
     shared_bytes=0,
     counts_traffic=False,
     math_library=False,
+    speed=False,
     among=None,
 ):
     """The names of the targets that have all that a test needs, by default among `TARGETS`."""
@@ -113,6 +117,7 @@ def targets_with(
         and shared_bytes <= target.max_shared_bytes
         and (target.counts_traffic or not counts_traffic)
         and (target.math_library or not math_library)
+        and not (target.is_slow and speed)
     ]
 
 

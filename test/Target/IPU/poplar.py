@@ -10,24 +10,24 @@ from tiletest import Program
 headers, library = sys.argv[1:]
 
 INTEGER_OPS = """addi subi muli divsi divui remsi remui ceildivsi ceildivui floordivsi andi ori xori
-shli shrsi shrui minsi maxsi minui maxui""".split()
-FLOAT_OPS = "addf subf mulf divf remf minnumf maxnumf minimumf maximumf".split()
-INTEGER_TESTS = "eq ne slt sle sgt sge ult ule ugt uge".split()
-FLOAT_TESTS = "oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno".split()
-# Each has a type of result, and the ops that make it an i32.
+shli shrsi shrui minsi maxsi minui maxui"""
+FLOAT_OPS = "addf subf mulf divf remf minnumf maxnumf minimumf maximumf"
+INTEGER_TESTS = "eq ne slt sle sgt sge ult ule ugt uge"
+FLOAT_TESTS = "oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno"
+# Host ops, by the op that makes their result an i32.
 SCALARS = {
     "arith.extsi %r : i16 to i32": [
-        *(f"arith.{op} %i, %j : i16" for op in INTEGER_OPS),
+        *(f"arith.{op} %i, %j : i16" for op in INTEGER_OPS.split()),
         *(f"math.{op} %i : i16" for op in ("absi", "ctpop", "ctlz", "cttz")),
         "arith.fptosi %x : f32 to i16",
         "arith.bitcast %h : f16 to i16",
     ],
     "arith.extui %r : i1 to i32": [
-        *(f"arith.cmpi {test}, %i, %j : i16" for test in INTEGER_TESTS),
-        *(f"arith.cmpf {test}, %x, %y : f32" for test in FLOAT_TESTS),
+        *(f"arith.cmpi {test}, %i, %j : i16" for test in INTEGER_TESTS.split()),
+        *(f"arith.cmpf {test}, %x, %y : f32" for test in FLOAT_TESTS.split()),
     ],
     "arith.bitcast %r : f32 to i32": [
-        *(f"arith.{op} %x, %y : f32" for op in FLOAT_OPS),
+        *(f"arith.{op} %x, %y : f32" for op in FLOAT_OPS.split()),
         *(f"math.{op} %x : f32" for op in ("absf", "floor", "round", "roundeven")),
         "math.fma %x, %y, %x : f32",
         "arith.extf %hh : f16 to f32",

@@ -92,7 +92,7 @@ def measure(tools: Toolchain) -> Report:
         raise BenchError(f"the report names no spills of {KERNEL}:\n{resources}")
 
     report = Report(failed=not all(right for _, right in results))
-    report.add_text(f"Modelled clocks of `{KERNEL}` on one {tools.chip} tile: {tools.describe()}.")
+    report.add_text(f"Modelled clocks of `{KERNEL}` on one {tools.chip} tile.")
     rows = []
     for shape, (cycles, right) in zip(SHAPES, results, strict=True):
         row = [str(shape), "yes" if right else "**no**", str(cycles)]
