@@ -14,10 +14,11 @@ using namespace mlir;
 using namespace mlir::tile;
 
 static SharedAllocOp getSharedBuffer(Operation *op) {
-  if (!isa<SharedLoadOp, SharedRemapOp, SharedStoreOp>(op))
-    return nullptr;
-  return op->getOperand(isa<SharedStoreOp>(op) ? 1 : 0)
-      .getDefiningOp<SharedAllocOp>();
+  if (isa<SharedStoreOp, SharedStorePartOp>(op))
+    return op->getOperand(1).getDefiningOp<SharedAllocOp>();
+  if (isa<SharedLoadOp, SharedRemapOp>(op))
+    return op->getOperand(0).getDefiningOp<SharedAllocOp>();
+  return nullptr;
 }
 
 bool tile::isAccess(Operation *op) {

@@ -116,7 +116,12 @@ static SmallVector<SharedLayout> getCandidates(ArrayRef<int64_t> shape,
           {dense.strides, bankRow - group, llvm::Log2_64(from / group)});
   if (elements > shape[fastest])
     for (int64_t padding = 1; padding <= maxWidth; padding *= 2)
-      candidates.push_back(getPlain(shape, fastest, shape[fastest] + padding));
+      // Padding must not be what makes two buffers too large.
+      if (elements / shape[fastest] * (shape[fastest] + padding) *
+              elementBytes <=
+          target.maxSharedBytes / 2)
+        candidates.push_back(
+            getPlain(shape, fastest, shape[fastest] + padding));
   return candidates;
 }
 

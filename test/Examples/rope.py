@@ -14,4 +14,5 @@ arguments = (qkv, turns.real.astype("f4"), turns.imag.astype("f4"))
 for result in program.run_everywhere(*arguments):
     result.expect(0, exact, rtol=1e-3, atol=1e-6)
 for stats in program.count_everywhere(*arguments):
-    assert stats["sectors"] == stats["ideal_sectors"], stats
+    # Each subgroup reads the cosines and sines for itself, and the two halves never meet.
+    assert stats["barriers"] == 0 and stats["global_bytes"] == 16 * stats["global_accesses"], stats

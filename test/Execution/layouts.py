@@ -104,9 +104,8 @@ func.func @f(%x: memref<128x128xf32>, %y: memref<128x128xf32>, %negates: i1) {
   return
 }""")
 x = rng.standard_normal((128, 128)).astype("f4")
-roomy = targets_with(shared_bytes=x.nbytes)
 for negates, sign in (("true", -1), ("false", 1)):
-    for result in large.run_everywhere(x, np.zeros_like(x), negates, targets=roomy):
+    for result in large.run_everywhere(x, np.zeros_like(x), negates):
         result.expect(1, sign * x.T)
 stats = large.run(x, x.copy(), "true", target="sm_90", stats=True).stats
 assert stats["barriers"] == 1 and stats["sectors"] == stats["ideal_sectors"], stats

@@ -63,10 +63,11 @@ LogicalResult Distributor::lowerOp(Operation *op) {
       })
       .Case<AtomicOp, AtomicCASOp, BroadcastOp, FinishScanOp, GatherOp, LoadOp,
             PartialScanOp, ScatterOp, SharedLoadOp, SharedRemapOp,
-            SharedStoreOp, StoreOp, cf::AssertOp>([&](auto typed) {
-        lower(typed);
-        return success();
-      })
+            SharedStoreOp, SharedStorePartOp, StoreOp, cf::AssertOp>(
+          [&](auto typed) {
+            lower(typed);
+            return success();
+          })
       .Case<PartialReduceOp, ReduceOp>([&](auto reduce) -> LogicalResult {
         if (getElementBytes(reduce.getSource().getType()) < 4 ||
             reduce.getSource().getType().getElementType().isIndex())

@@ -141,7 +141,7 @@ private:
   /// For an op that leaves each element in its slot.
   void lowerRelabeling(Operation *op);
   void lowerMove(Operation *op, ValueRange symbols);
-  /// Gives coordinates that are not negative.
+
   SmallVector<Value> applyMap(AffineMap map, ValueRange coordinates,
                               ValueRange symbols);
   /// Shuffles a scalar of any type.
@@ -157,6 +157,7 @@ private:
   void lower(SharedRemapOp op);
   void lower(SharedLoadOp op);
   void lower(SharedStoreOp op);
+  void lower(SharedStorePartOp op);
 
   void lowerReduction(vector::CombiningKind kind, Value source, int64_t axis,
                       Value result);

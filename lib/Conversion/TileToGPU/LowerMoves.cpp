@@ -69,7 +69,7 @@ SmallVector<Value> Distributor::applyMap(AffineMap map, ValueRange coordinates,
   SmallVector<Value> lowered = llvm::map_to_vector(
       symbols, [&](Value symbol) { return getScalar(symbol); });
   return llvm::map_to_vector(map.getResults(), [&](AffineExpr expr) {
-    return index().max(buildExpr(index(), expr, coordinates, lowered), 0);
+    return buildExpr(index(), expr, coordinates, lowered);
   });
 }
 
@@ -122,7 +122,9 @@ void Distributor::lowerMove(Operation *op, ValueRange symbols) {
     for (int64_t dim : llvm::seq(std::ssize(move.to.shape)))
       at.push_back(getSlotCoordinate(move.to.layout, dim, number));
     if (move.map)
-      at = applyMap(move.map, at, symbols);
+      at =
+          llvm::map_to_vector(applyMap(move.map, at, symbols),
+                              [&](Value value) { return build.max(value, 0); });
     SmallVector<Value> fixed = at, moving(at.size());
     for (int64_t dim : route.movingDims)
       std::swap(fixed[dim], moving[dim]);

@@ -123,11 +123,20 @@ void Distributor::lower(SharedRemapOp op) {
     for (int64_t dim : llvm::seq<int64_t>(op.getMap().getNumDims()))
       at.push_back(getCoordinate(dim, first));
     at = applyMap(op.getMap(), at, op.getSymbols());
+    IndexBuilder build = index();
     Value position = access.getPosition([&](int64_t dim, int64_t extent) {
-      return index().min(at[dim], extent - (dim == runDim ? width : 1));
+      return build.min(build.max(at[dim], 0),
+                       extent - (dim == runDim ? width : 1));
     });
     parts.push_back(readArray(access.view, position,
                               getElementTypeOrSelf(op.getType()), width));
+    if (!op.getOutside())
+      continue;
+    Value isInside = build.getTrue();
+    for (auto [coordinate, extent] : llvm::zip_equal(at, access.shape))
+      isInside = build.both(isInside, build.isBelow(coordinate, extent));
+    parts.back() = build.select(isInside, parts.back(),
+                                slice(getChunk(op.getOutside()), first, width));
   }
   setChunk(op, concatenate(parts));
 }
@@ -143,6 +152,29 @@ void Distributor::lower(SharedStoreOp op) {
       writes = index().both(writes, isVisible(dim, first, extent));
     guard(writes, [&] {
       Value position = access.getOwnPosition(first);
+      writeArray(access.view, position, slice(chunk, first, width));
+      return Value();
+    });
+  }
+}
+
+void Distributor::lower(SharedStorePartOp op) {
+  enterLoop(op.getValue());
+  Value chunk = getChunk(op.getValue());
+  SharedAccess access(*this, op.getBuffer());
+  IndexBuilder build = index();
+  int64_t axis = op.getAxis(), width = access.getWidth(loop->layout);
+  Value start = build.mul(getScalar(op.getPart()), access.shape[axis]);
+  for (int64_t first = 0; first < loop->size; first += width) {
+    Value writes = isFirstHolder();
+    Value position = access.getPosition([&](int64_t dim, int64_t extent) {
+      Value at = getCoordinate(dim, first);
+      if (dim == axis)
+        at = build.sub(at, start);
+      writes = build.both(writes, build.isBelow(at, extent));
+      return at;
+    });
+    guard(writes, [&] {
       writeArray(access.view, position, slice(chunk, first, width));
       return Value();
     });

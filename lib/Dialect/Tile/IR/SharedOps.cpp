@@ -6,6 +6,8 @@
 
 #include "tile/Dialect/Tile/IR/Tile.h"
 
+#include "Dialect/Tile/IR/Verification.h"
+
 using namespace mlir;
 using namespace mlir::tile;
 
@@ -34,20 +36,25 @@ LogicalResult SharedAllocOp::verify() {
   }
   // C4
   for (Operation *user : getBuffer().getUsers())
-    if (!isa<SharedLoadOp, SharedRemapOp, SharedStoreOp>(user))
+    if (!isa<SharedLoadOp, SharedRemapOp, SharedStoreOp, SharedStorePartOp>(
+            user))
       return user->emitOpError("cannot use a shared buffer");
   return success();
 }
 
 template <typename OpT>
-static LogicalResult verifySharedAccess(OpT op) {
+static LogicalResult
+verifySharedAccess(OpT op, std::optional<int64_t> cutAxis = std::nullopt) {
   // C1
   if (!op.getBuffer().template getDefiningOp<SharedAllocOp>())
     return op.emitOpError("expects a buffer from tile.shared_alloc");
   // C2
   RankedTensorType tile = op.getValue().getType();
   MemRefType buffer = op.getBuffer().getType();
-  if (tile.getShape() != buffer.getShape() ||
+  SmallVector<int64_t> shape(tile.getShape());
+  if (cutAxis && *cutAxis < buffer.getRank())
+    shape[*cutAxis] = buffer.getDimSize(*cutAxis);
+  if (ArrayRef(shape) != buffer.getShape() ||
       tile.getElementType() != buffer.getElementType())
     return op.emitOpError("expects the shape and element type of ")
            << buffer << ", got " << tile;
@@ -57,3 +64,9 @@ static LogicalResult verifySharedAccess(OpT op) {
 LogicalResult SharedStoreOp::verify() { return verifySharedAccess(*this); }
 
 LogicalResult SharedLoadOp::verify() { return verifySharedAccess(*this); }
+
+LogicalResult SharedStorePartOp::verify() {
+  if (failed(verifyAxis(*this, getAxisAttr().getInt(), getValue().getType())))
+    return failure();
+  return verifySharedAccess(*this, getAxis());
+}

@@ -22,6 +22,7 @@ add_tile_library(TileTransforms
   ReuseBuffers.cpp
   SharedMemory.cpp
   StageDots.cpp
+  StageMoves.cpp
   StageScans.cpp
   Staging.cpp
   Unroll.cpp

@@ -21,7 +21,8 @@ class Factor {
 public:
   /// `summedAxis` is also the axis of the result along which a line repeats.
   Factor(OpBuilder &builder, DotOp op, Value tile, int64_t summedAxis,
-         bool isUnsigned, const TargetInfo &target);
+         bool isUnsigned, const TargetInfo &target,
+         std::optional<TilePart> part);
 
   /// Line `step`, repeated to fill `type`.
   Value read(OpBuilder &builder, Value step, RankedTensorType type) const;
@@ -36,7 +37,8 @@ private:
 } // namespace
 
 Factor::Factor(OpBuilder &builder, DotOp op, Value tile, int64_t summedAxis,
-               bool isUnsigned, const TargetInfo &target)
+               bool isUnsigned, const TargetInfo &target,
+               std::optional<TilePart> part)
     : isUnsigned(isUnsigned) {
   SmallVector<int64_t> lineShape, lineDims;
   SmallVector<AffineExpr> coordinates;
@@ -59,7 +61,10 @@ Factor::Factor(OpBuilder &builder, DotOp op, Value tile, int64_t summedAxis,
   Layout reader = line.mapDims(keptAxes);
   reader.registers.push_back(
       {getShape(tile.getType())[summedAxis], summedAxis, 1});
-  buffer = stageTile(builder, op.getLoc(), tile, reader.canonicalize(), target);
+  if (part)
+    part->axis = summedAxis;
+  buffer = stageTile(builder, op.getLoc(), tile, reader.canonicalize(), target,
+                     part);
 }
 
 static Value convert(OpBuilder &builder, Location loc, Value tile, Type element,
@@ -89,7 +94,8 @@ static Value convert(OpBuilder &builder, Location loc, Value tile, Type element,
 Value Factor::read(OpBuilder &builder, Value step,
                    RankedTensorType type) const {
   Location loc = buffer.getLoc();
-  Value line = SharedRemapOp::create(builder, loc, lineType, buffer, step, map);
+  Value line = SharedRemapOp::create(builder, loc, lineType, buffer, step, map,
+                                     /*outside=*/nullptr);
   line = convert(builder, loc, line, type.getElementType(), isUnsigned);
   return BroadcastOp::create(builder, loc, type, line, keptAxes);
 }
@@ -105,30 +111,58 @@ static Type getSumType(DotOp op) {
              : builder.getF32Type();
 }
 
+/// A loop of `trips` trips that carries one tile.
+static Value repeat(const IndexBuilder &build, Value trips, Value start,
+                    function_ref<Value(Value counter, Value carried)> body) {
+  Value zero = build.get(0), one = build.get(1);
+  return scf::ForOp::create(build.builder, build.loc, zero, trips, one, start,
+                            [&](OpBuilder &builder, Location loc, Value counter,
+                                ValueRange carried) {
+                              scf::YieldOp::create(
+                                  builder, loc, body(counter, carried.front()));
+                            })
+      .getResult(0);
+}
+
 void tile::stageDot(DotOp op, const TargetInfo &target) {
   OpBuilder builder(op);
   Location loc = op.getLoc();
   IndexBuilder build(builder, loc);
   int64_t rank = op.getType().getRank();
-  Factor lhs(builder, op, op.getLhs(), rank - 1, op.getLhsUnsigned(), target);
-  Factor rhs(builder, op, op.getRhs(), rank - 2, op.getRhsUnsigned(), target);
+  Value sum = convert(builder, loc, op.getAcc(), getSumType(op));
+  auto type = cast<RankedTensorType>(sum.getType());
 
-  Value start = convert(builder, loc, op.getAcc(), getSumType(op));
-  auto type = cast<RankedTensorType>(start.getType());
-  auto addProduct = [&](OpBuilder &, Location, Value step, ValueRange sums) {
-    Value column = lhs.read(builder, step, type);
-    Value row = rhs.read(builder, step, type);
-    Value sum = isa<FloatType>(type.getElementType())
-                    ? build.apply<arith::AddFOp>(
-                          sums.front(), build.apply<arith::MulFOp>(column, row))
-                    : build.add(sums.front(), build.mul(column, row));
-    scf::YieldOp::create(builder, loc, sum);
+  auto addProducts = [&](Value start, Value steps,
+                         std::optional<TilePart> part) {
+    Factor lhs(builder, op, op.getLhs(), rank - 1, op.getLhsUnsigned(), target,
+               part);
+    Factor rhs(builder, op, op.getRhs(), rank - 2, op.getRhsUnsigned(), target,
+               part);
+    return repeat(build, steps, start, [&](Value step, Value carried) {
+      Value column = lhs.read(builder, step, type);
+      Value row = rhs.read(builder, step, type);
+      if (!isa<FloatType>(type.getElementType()))
+        return build.add(carried, build.mul(column, row));
+      return build.apply<arith::AddFOp>(
+          carried, build.apply<arith::MulFOp>(column, row));
+    });
   };
-  Value first = build.get(0), one = build.get(1),
-        end = build.get(op.getLhs().getType().getShape().back());
-  auto loop =
-      scf::ForOp::create(builder, loc, first, end, one, start, addProduct);
+
+  int64_t steps = op.getLhs().getType().getShape().back();
+  int64_t extent =
+      std::min(getPartExtent(op.getLhs().getType(), rank - 1, target),
+               getPartExtent(op.getRhs().getType(), rank - 2, target));
+  if (extent == steps) {
+    sum = addProducts(sum, build.get(steps), std::nullopt);
+  } else {
+    Value parts = build.get(llvm::divideCeilSigned(steps, extent));
+    sum = repeat(build, parts, sum, [&](Value number, Value carried) {
+      Value left = build.sub(steps, build.mul(number, extent));
+      return addProducts(carried, build.min(left, extent),
+                         TilePart{.extent = extent, .number = number});
+    });
+  }
   op.replaceAllUsesWith(
-      convert(builder, loc, loop.getResult(0), op.getType().getElementType()));
+      convert(builder, loc, sum, op.getType().getElementType()));
   op.erase();
 }

@@ -7,8 +7,6 @@
 #include "Dialect/Tile/Transforms/Staging.h"
 
 #include "Analysis/Hazards.h"
-#include "Analysis/LayoutCost.h"
-#include "Analysis/LayoutLinks.h"
 #include "Analysis/SharedLayout.h"
 #include "Dialect/Tile/IR/TileLayout.h"
 #include "Dialect/Tile/Transforms/Packing.h"
@@ -23,21 +21,39 @@ using namespace mlir::tile;
 /// combine them all than for lanes to share the work and shuffle.
 static constexpr int64_t kMaxPartsPerThread = 8;
 
+int64_t tile::getPartExtent(RankedTensorType tile, int64_t axis,
+                            const TargetInfo &target) {
+  int64_t extent = tile.getDimSize(axis);
+  int64_t fitting = target.maxSharedBytes / 2 /
+                    (tile.getNumElements() / extent * getElementBytes(tile));
+  if (fitting >= extent)
+    return extent;
+  return llvm::bit_floor<uint64_t>(std::max<int64_t>(fitting, 1));
+}
+
 Value tile::stageTile(OpBuilder &builder, Location loc, Value tile,
-                      const Layout &reader, const TargetInfo &target) {
+                      const Layout &reader, const TargetInfo &target,
+                      std::optional<TilePart> part) {
   auto type = cast<RankedTensorType>(tile.getType());
-  SharedLayout shared = chooseSharedLayout(
-      type.getShape(), getElementBytes(type), *getLayout(type), reader, target);
+  SmallVector<int64_t> shape(type.getShape());
+  if (part)
+    shape[part->axis] = part->extent;
+  SharedLayout shared = chooseSharedLayout(shape, getElementBytes(type),
+                                           *getLayout(type), reader, target);
   MLIRContext *context = builder.getContext();
   auto buffer = SharedAllocOp::create(
       builder, loc,
-      MemRefType::get(type.getShape(), type.getElementType(),
+      MemRefType::get(shape, type.getElementType(),
                       StridedLayoutAttr::get(context, 0, shared.strides)),
       /*offset=*/0,
       shared.swizzleMask == 0 ? nullptr
                               : builder.getDenseI64ArrayAttr(
                                     {shared.swizzleMask, shared.swizzleShift}));
-  SharedStoreOp::create(builder, loc, tile, buffer);
+  if (part)
+    SharedStorePartOp::create(builder, loc, tile, buffer, part->number,
+                              part->axis);
+  else
+    SharedStoreOp::create(builder, loc, tile, buffer);
   return buffer;
 }
 
@@ -98,89 +114,6 @@ static void isolateAtomic(IndexedAccessOpInterface op, const Layout &uniform) {
   old.replaceAllUsesExcept(shared->getResult(0), shared);
 }
 
-static void replace(Operation *op, Value result) {
-  op->getResult(0).replaceAllUsesWith(result);
-  op->erase();
-}
-
-static void stage(ConvertLayoutOp op, const TargetInfo &target) {
-  if (op.getSource().getType() == op.getType())
-    return replace(op, op.getSource());
-  Move move = getMove(op);
-  if (staysInSubgroups(move, getElementBytes(op.getType())))
-    return;
-  OpBuilder builder(op);
-  Value buffer =
-      stageTile(builder, op.getLoc(), op.getSource(), move.to.layout, target);
-  replace(op, SharedLoadOp::create(builder, op.getLoc(), op.getType(), buffer));
-}
-
-/// Where `op` takes a single position along `axis`, each subgroup first picks
-/// the one candidate that it holds, so that only those pass through shared
-/// memory.
-static void pickCandidates(RemapOp op, int64_t axis) {
-  RankedTensorType source = op.getSource().getType();
-  Layout layout = *getLayout(source);
-  auto *digit = llvm::find_if(layout.subgroups, [&](const LayoutDigit &each) {
-    return each.movesAlong(axis);
-  });
-  if (digit == layout.subgroups.end())
-    return;
-
-  // The axis is split round that digit, which moves nothing.
-  int64_t extent = source.getDimSize(axis), inner = digit->stride;
-  int64_t parts = std::min(digit->size, extent / inner);
-  if (parts < 2 || parts == extent || extent % (parts * inner) != 0)
-    return;
-  SmallVector<int64_t> shape(source.getShape());
-  shape[axis] = parts;
-  auto pickedType = RankedTensorType::get(shape, source.getElementType());
-  shape.insert(shape.begin() + axis + 1, inner);
-  shape.insert(shape.begin() + axis, extent / (parts * inner));
-  std::optional<Layout> split = layout.reshape(source.getShape(), shape);
-  if (!split)
-    return;
-
-  OpBuilder builder(op);
-  SmallVector<AffineExpr> coordinates(op.getMap().getResults()),
-      picks(builder.getMultiDimIdentityMap(source.getRank()).getResults());
-  AffineExpr position = coordinates[axis];
-  coordinates[axis] = position.floorDiv(inner) % parts;
-  picks.insert(picks.begin() + axis + 1, position % inner);
-  picks.insert(picks.begin() + axis, position.floorDiv(parts * inner));
-  Move pick = {
-      {shape, *split},
-      {pickedType.getShape(), split->dropDim(std::ssize(shape), axis + 2)
-                                  .dropDim(std::ssize(shape) - 1, axis)},
-      AffineMap::get(source.getRank(), op.getSymbols().size(), picks,
-                     op.getContext())};
-  if (!staysInSubgroups(pick, getElementBytes(source)))
-    return;
-  Value whole = ReshapeOp::create(
-      builder, op.getLoc(),
-      withLayout(RankedTensorType::get(shape, source.getElementType()), *split),
-      op.getSource());
-  op.getSourceMutable().assign(RemapOp::create(
-      builder, op.getLoc(), withLayout(pickedType, pick.to.layout), whole,
-      op.getSymbols(), pick.map));
-  op.setMap(AffineMap::get(op.getMap().getNumDims(), op.getSymbols().size(),
-                           coordinates, op.getContext()));
-}
-
-static void stage(RemapOp op, const TargetInfo &target) {
-  Move move = getMove(op);
-  if (staysInSubgroups(move, getElementBytes(op.getType())))
-    return;
-  for (auto [axis, expr] : llvm::enumerate(move.map.getResults()))
-    if (expr.isSymbolicOrConstant())
-      pickCandidates(op, static_cast<int64_t>(axis));
-  OpBuilder builder(op);
-  Value buffer = stageTile(builder, op.getLoc(), op.getSource(),
-                           *inferSourceLayout(op, move.to.layout), target);
-  replace(op, SharedRemapOp::create(builder, op.getLoc(), op.getType(), buffer,
-                                    op.getSymbols(), op.getMap()));
-}
-
 /// Moves a shared store up to the one before it, if it does not depend on what
 /// is read in between, so that one barrier serves both. Their buffers then live
 /// at once, so only up to `maxBytes` of them gather.
@@ -225,7 +158,7 @@ void tile::stageLaunch(LaunchOp launch, const TargetInfo &target) {
   });
   launch.walk([&](Operation *op) {
     TypeSwitch<Operation *>(op).Case<ConvertLayoutOp, RemapOp>(
-        [&](auto move) { stage(move, target); });
+        [&](auto move) { stageMove(move, target); });
   });
   launch.walk(
       [&](Block *block) { gatherStores(*block, target.maxSharedBytes / 16); });

@@ -17,9 +17,22 @@
 
 namespace mlir::tile {
 
-/// Stores `tile` in a new shared buffer, which suits reading it under `reader`.
+/// One of the parts into which a tile is cut along `axis`.
+struct TilePart {
+  int64_t axis, extent;
+  Value number;
+};
+
+/// The extent along `axis` of the parts of `tile` that take half of shared
+/// memory at most, as far as cutting that axis can achieve it.
+int64_t getPartExtent(RankedTensorType tile, int64_t axis,
+                      const TargetInfo &target);
+
+/// Stores `tile`, or a part of it, in a new shared buffer, which suits reading
+/// the tile under `reader`.
 Value stageTile(OpBuilder &builder, Location loc, Value tile,
-                const Layout &reader, const TargetInfo &target);
+                const Layout &reader, const TargetInfo &target,
+                std::optional<TilePart> part = std::nullopt);
 
 /// The layout under which each subgroup finishes a reduction or scan of a tile
 /// under `layout`, of which `parts` partial results are left along `axis`.
@@ -31,6 +44,10 @@ void stageScan(ScanByOp op, const TargetInfo &target);
 void stageReduction(ReduceByOp op, const TargetInfo &target);
 
 void stageDot(DotOp op, const TargetInfo &target);
+
+/// These leave an op alone if registers and shuffles serve it better.
+void stageMove(ConvertLayoutOp op, const TargetInfo &target);
+void stageMove(RemapOp op, const TargetInfo &target);
 
 /// Stages every op of `launch` that needs it.
 void stageLaunch(LaunchOp launch, const TargetInfo &target);

@@ -96,3 +96,20 @@ func.func @shared_alloc_c4(%x: f32) {
   tile.store %x, %s[] : f32, memref<f32>
   return
 }
+
+// -----
+
+func.func private @shared_store_part_c1(%t: tensor<8xi32>, %m: memref<4xi32>, %i: index) {
+  // expected-error @below {{expects a buffer from tile.shared_alloc}}
+  tile.shared_store_part %t, %m part %i axis 0 : tensor<8xi32>, memref<4xi32>
+  return
+}
+
+// -----
+
+func.func private @shared_store_part_c2(%t: tensor<8x8xi32>, %i: index) {
+  %s = tile.shared_alloc : memref<4x4xi32>
+  // expected-error @below {{expects the shape and element type of 'memref<4x4xi32>'}}
+  tile.shared_store_part %t, %s part %i axis 0 : tensor<8x8xi32>, memref<4x4xi32>
+  return
+}

@@ -36,14 +36,14 @@ def Tile_ReduceByOp : Tile_CombinerOp<"reduce_by"> {
     - (C5) Its ops work on scalars and have no side effects.
 
     ```mlir
-    func.func private @argmax(%x: tensor<128xf32>) -> i32 {
+    func.func private @argmax(%x: tensor<128xi32>) -> i32 {
       %n = tile.iota : tensor<128xi32>
-      %max, %at = tile.reduce_by %x, %n axis 0 : tensor<128xf32>, tensor<128xi32> -> f32, i32 {
-      ^bb0(%left: f32, %i: i32, %right: f32, %j: i32):
-        %greater = arith.cmpf ogt, %right, %left : f32
-        %value = arith.select %greater, %right, %left : f32
+      %max, %at = tile.reduce_by %x, %n axis 0 : tensor<128xi32>, tensor<128xi32> -> i32, i32 {
+      ^bb0(%left: i32, %i: i32, %right: i32, %j: i32):
+        %greater = arith.cmpi sgt, %right, %left : i32
+        %value = arith.select %greater, %right, %left : i32
         %position = arith.select %greater, %j, %i : i32
-        tile.yield %value, %position : f32, i32
+        tile.yield %value, %position : i32, i32
       }
       return %at : i32
     }

@@ -13,10 +13,6 @@ include "tile/Dialect/Tile/IR/TileBase.td"
 class Tile_RemappingOp<string mnemonic, list<Trait> traits = []>
     : Tile_Op<mnemonic, traits> {
   let results = (outs Tile_ScalarOrTile:$result);
-  let assemblyFormat = [{
-    $source `[` $symbols `]` `by` $map attr-dict
-    `:` type($source) `->` type($result)
-  }];
   let hasVerifier = 1;
 }
 
@@ -47,13 +43,21 @@ def Tile_RemapOp : Tile_RemappingOp<"remap", [Pure]> {
   }];
   let arguments = (ins Tile_Tile:$source, Variadic<Index>:$symbols,
                        AffineMapAttr:$map);
+  let assemblyFormat = [{
+    $source `[` $symbols `]` `by` $map attr-dict
+    `:` type($source) `->` type($result)
+  }];
   let hasFolder = 1;
 }
 
-def Tile_SharedRemapOp : Tile_RemappingOp<"shared_remap"> {
+def Tile_SharedRemapOp : Tile_RemappingOp<"shared_remap", [
+    AttrSizedOperandSegments,
+    OptionalTypesMatchWith<"outside has the result's type", "result", "outside",
+                           "$_self">]> {
   let summary = "Reads a shared buffer where a map points";
   let description = [{
-    A `tile.remap` of the tile that a shared buffer holds.
+    A `tile.remap` of the tile that a shared buffer holds. Where the map points
+    outside the buffer, the result has the element of `outside`, if given.
 
     Constraints, beside those of `tile.remap`:
 
@@ -65,7 +69,12 @@ def Tile_SharedRemapOp : Tile_RemappingOp<"shared_remap"> {
     ```
   }];
   let arguments = (ins Arg<Tile_MemRef, "", [MemRead]>:$source,
-                       Variadic<Index>:$symbols, AffineMapAttr:$map);
+                       Variadic<Index>:$symbols, AffineMapAttr:$map,
+                       Optional<Tile_ScalarOrTile>:$outside);
+  let assemblyFormat = [{
+    $source `[` $symbols `]` `by` $map (`outside` $outside^)? attr-dict
+    `:` type($source) `->` type($result)
+  }];
 }
 
 #endif // TILE_DIALECT_TILE_IR_REMAPOPS_TD

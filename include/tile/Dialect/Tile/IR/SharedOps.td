@@ -25,8 +25,7 @@ def Tile_SharedAllocOp : Tile_Op<"shared_alloc"> {
     - (C2) `offset` is not negative, and is a multiple of the element's size.
     - (C3) `swizzle` has a mask below 2^16 and a shift below 16, and the shifted
       mask shares no bit with the mask.
-    - (C4) Only `tile.shared_load`, `tile.shared_remap` and `tile.shared_store`
-      use the buffer.
+    - (C4) Only the `tile.shared_` ops use the buffer.
 
     ```mlir
     %s = tile.shared_alloc {offset = 0, swizzle = array<i64: 31, 5>} : memref<32x32xf32>
@@ -59,6 +58,37 @@ def Tile_SharedStoreOp : Tile_Op<"shared_store"> {
                        Arg<Tile_MemRef, "", [MemWrite]>:$buffer);
   let assemblyFormat = [{
     $value `,` $buffer attr-dict `:` type($value) `,` type($buffer)
+  }];
+  let hasVerifier = 1;
+}
+
+def Tile_SharedStorePartOp : Tile_Op<"shared_store_part"> {
+  let summary = "Writes a part of a tile to a shared buffer";
+  let description = [{
+    Cuts the tile along `axis` into parts of the buffer's size, and writes part
+    number `part`. Where the last part passes the tile's end, the buffer gets
+    unspecified elements or keeps its own. A tile that is too large for shared
+    memory passes through it in this way.
+
+    Constraints:
+
+    - (C1) The buffer is the result of a `tile.shared_alloc`.
+    - (C2) Tile and buffer have the same element type, and the same shape but
+      along `axis`.
+
+    ```mlir
+    %n = tile.iota : tensor<128xi32>
+    %s = tile.shared_alloc : memref<32xi32>
+    %third = arith.constant 2 : index
+    tile.shared_store_part %n, %s part %third axis 0 : tensor<128xi32>, memref<32xi32>
+    ```
+  }];
+  let arguments = (ins Tile_Tile:$value,
+                       Arg<Tile_MemRef, "", [MemWrite]>:$buffer, Index:$part,
+                       I64Attr:$axis);
+  let assemblyFormat = [{
+    $value `,` $buffer `part` $part `axis` $axis attr-dict
+    `:` type($value) `,` type($buffer)
   }];
   let hasVerifier = 1;
 }
