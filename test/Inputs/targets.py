@@ -31,7 +31,6 @@ class Target:
     is_slow: bool = False
     print_log_words: int = 2**18
     max_buffer_bytes: float = math.inf
-    max_shared_bytes: float = math.inf
     # Settings of the engine that must all give the right result: a name, and its environment.
     variants: dict[str, dict[str, str]] = field(default_factory=lambda: {"": {}})
     # What the engine opens in each run. Tests load these just once.
@@ -40,16 +39,15 @@ class Target:
 
 REFERENCE = Target("reference", counts_traffic=False)
 TABLE = [
-    Target("sm_90", math_library=True, max_shared_bytes=227 * 1024),
-    Target("gfx942", math_library=True, max_shared_bytes=64 * 1024),
-    Target("gfx1100", math_library=True, max_shared_bytes=64 * 1024),
+    Target("sm_90", math_library=True),
+    Target("gfx942", math_library=True),
+    Target("gfx1100", math_library=True),
     # Lavapipe, under the validation layer: see vulkan.cfg.py.
     Target(
         "vulkan",
         counts_traffic=False,
         math_library=True,
         max_buffer_bytes=2**31 - 256,
-        max_shared_bytes=32 * 1024,
         variants={
             f"subgroup size {size}": {"LP_NATIVE_VECTOR_WIDTH": str(32 * size)}
             for size in (4, 8, 16)
@@ -61,7 +59,6 @@ TABLE = [
         missing_types=("f64",),
         flushes_subnormals=True,
         max_atomic_bits=32,
-        max_shared_bytes=32 * 1024,
     ),
     Target(
         "ipu2",
@@ -73,7 +70,6 @@ TABLE = [
         is_slow=True,
         print_log_words=2**15,
         max_buffer_bytes=256 * 1024,
-        max_shared_bytes=256 * 1024,
     ),
 ]
 
@@ -101,7 +97,6 @@ def targets_with(
     types=(),
     atomic_bits=0,
     buffer_bytes=0,
-    shared_bytes=0,
     counts_traffic=False,
     math_library=False,
     speed=False,
@@ -114,7 +109,6 @@ def targets_with(
         if set(types).isdisjoint(target.missing_types)
         and atomic_bits <= target.max_atomic_bits
         and buffer_bytes <= target.max_buffer_bytes
-        and shared_bytes <= target.max_shared_bytes
         and (target.counts_traffic or not counts_traffic)
         and (target.math_library or not math_library)
         and not (target.is_slow and speed)

@@ -9,7 +9,7 @@ An argument is a scalar, an array or `At(array, offset)`. The same array object 
 buffer. A bf16 array is its bits: see `to_bf16`.
 
 "Everywhere" is each target of targets.py that has the program's element types. A test that needs
-more says so: `run_everywhere(..., targets=targets_with(shared_bytes=2**16))`.
+more says so: `run_everywhere(..., targets=targets_with(buffer_bytes=2**32))`.
 """
 
 import json
