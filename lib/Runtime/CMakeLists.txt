@@ -6,7 +6,7 @@ find_package(Vulkan 1.3 REQUIRED)
 set(sources Call.cpp CudaDriver.cpp Driver.cpp DriverDevice.cpp DriverLoading.cpp
   HipDriver.cpp PrintLog.cpp Program.cpp
   Vulkan/Abilities.cpp Vulkan/Adapter.cpp Vulkan/Api.cpp Vulkan/CommandQueue.cpp
-  Vulkan/Memory.cpp Vulkan/VulkanDevice.cpp)
+  Vulkan/KernelModule.cpp Vulkan/Memory.cpp Vulkan/VulkanDevice.cpp)
 
 add_library(TileRuntime STATIC ${sources})
 target_link_libraries(TileRuntime PUBLIC ${CMAKE_DL_LIBS} Vulkan::Headers)

@@ -7,6 +7,7 @@
 #include "Runtime/Vulkan/VulkanDevice.h"
 
 #include "Runtime/SpirvABI.h"
+#include "Runtime/Vulkan/KernelModule.h"
 
 #include <algorithm>
 #include <cstring>
@@ -28,8 +29,9 @@ public:
       : owner(owner), device(device) {}
   ~Pipelines() override;
 
-  Status loadImage(std::string_view spirv);
-  Status loadKernel(const KernelInfo &info, bool pinsSubgroupSize);
+  Status createLayout();
+  Status loadKernel(std::string_view spirv, const KernelInfo &info,
+                    bool pinsSubgroupSize);
   Status launch(uint32_t kernel, std::array<uint32_t, 3> grid, void **arguments,
                 Stream) override;
 
@@ -41,7 +43,7 @@ private:
 
   VulkanDevice &owner;
   VkDevice device;
-  VkShaderModule shader = VK_NULL_HANDLE;
+  std::vector<VkShaderModule> shaders;
   VkPipelineLayout layout = VK_NULL_HANDLE;
   std::vector<Kernel> kernels;
 };
@@ -53,18 +55,11 @@ Pipelines::~Pipelines() {
   for (Kernel kernel : kernels)
     api().vkDestroyPipeline(device, kernel.pipeline, nullptr);
   api().vkDestroyPipelineLayout(device, layout, nullptr);
-  api().vkDestroyShaderModule(device, shader, nullptr);
+  for (VkShaderModule shader : shaders)
+    api().vkDestroyShaderModule(device, shader, nullptr);
 }
 
-Status Pipelines::loadImage(std::string_view spirv) {
-  std::vector<uint32_t> words(spirv.size() / sizeof(uint32_t));
-  std::memcpy(words.data(), spirv.data(), spirv.size());
-  VkShaderModuleCreateInfo shaderInfo{
-      .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-      .codeSize = spirv.size(),
-      .pCode = words.data()};
-  TILE_RETURN_IF_FAILED(create(api().vkCreateShaderModule, device, shaderInfo,
-                               shader, "load the kernels"));
+Status Pipelines::createLayout() {
   VkPushConstantRange range{.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT,
                             .size = spirv_abi::kPushConstantBytes};
   VkPipelineLayoutCreateInfo layoutInfo{
@@ -75,7 +70,17 @@ Status Pipelines::loadImage(std::string_view spirv) {
                 "load the kernels");
 }
 
-Status Pipelines::loadKernel(const KernelInfo &info, bool pinsSubgroupSize) {
+Status Pipelines::loadKernel(std::string_view spirv, const KernelInfo &info,
+                             bool pinsSubgroupSize) {
+  std::vector<uint32_t> words = extractKernel(spirv, info.name);
+  VkShaderModuleCreateInfo shaderInfo{
+      .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+      .codeSize = words.size() * sizeof(uint32_t),
+      .pCode = words.data()};
+  VkShaderModule shader = VK_NULL_HANDLE;
+  TILE_RETURN_IF_FAILED(create(api().vkCreateShaderModule, device, shaderInfo,
+                               shader, "load the kernels"));
+  shaders.push_back(shader);
   VkPipelineShaderStageRequiredSubgroupSizeCreateInfo size{
       .sType =
           VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
@@ -128,10 +133,10 @@ Status VulkanDevice::load(std::string_view image,
     TILE_RETURN_IF_FAILED(abilities.checkKernel(info));
   TILE_RETURN_IF_FAILED(abilities.checkModule(image));
   auto pipelines = std::make_unique<Pipelines>(*this, queue.device.get());
-  TILE_RETURN_IF_FAILED(pipelines->loadImage(image));
+  TILE_RETURN_IF_FAILED(pipelines->createLayout());
   for (const KernelInfo &info : kernels)
     TILE_RETURN_IF_FAILED(
-        pipelines->loadKernel(info, abilities.canPinSubgroupSize(info)));
+        pipelines->loadKernel(image, info, abilities.canPinSubgroupSize(info)));
   module = std::move(pipelines);
   return {};
 }
