@@ -39,8 +39,7 @@ struct CommonPipelineOptions : PassPipelineOptions<CommonPipelineOptions> {
       llvm::cl::init(true)};
   Option<bool> lavapipe{
       *this, "lavapipe",
-      llvm::cl::desc("For vulkan: make up for that driver's unfused fma, and "
-                     "report a launch that reaches its limit on loops"),
+      llvm::cl::desc("For vulkan: make up for the faults of that driver"),
       llvm::cl::init(false)};
   Option<bool> remarks{*this, "remarks",
                        llvm::cl::desc("Say what became of each access"),

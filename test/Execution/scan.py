@@ -124,4 +124,26 @@ cases.add(
     threads=128,
 )
 
+# This combiner would never end on a zero, such as a hidden slot may hold.
+x = 6 * rng.integers(1, 9, (3, 45), "i4")
+cases.add(
+    """%gcd = tile.scan_by %x axis 1 : !x {
+       ^bb0(%left: i32, %right: i32):
+         %last:2 = scf.while (%a = %left, %b = %right) : (i32, i32) -> (i32, i32) {
+           %differ = arith.cmpi ne, %a, %b : i32
+           scf.condition(%differ) %a, %b : i32, i32
+         } do {
+         ^bb0(%a: i32, %b: i32):
+           %small = arith.minui %a, %b : i32
+           %large = arith.maxui %a, %b : i32
+           %rest = arith.subi %large, %small : i32
+           scf.yield %small, %rest : i32, i32
+         }
+         tile.yield %last#0 : i32
+       }""",
+    {"gcd": np.gcd.accumulate(x, 1)},
+    x=x,
+    threads=64,
+)
+
 cases.check()

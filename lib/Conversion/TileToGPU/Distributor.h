@@ -150,6 +150,11 @@ private:
   class SegmentScan;
   void lower(PartialScanOp op);
   void lower(FinishScanOp op);
+  /// Runs the combiner of `op` for register `reg` of its tiles if `condition`
+  /// holds, and gives `otherwise` if not.
+  SmallVector<Value> combineIf(Operation *op, Value reg, Value condition,
+                               ValueRange left, ValueRange right,
+                               ValueRange otherwise);
   SmallVector<Value> combine(Region &combiner, ValueRange left,
                              ValueRange right);
 

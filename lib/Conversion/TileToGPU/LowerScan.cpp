@@ -33,12 +33,36 @@ Values Distributor::combine(Region &combiner, ValueRange left,
       [&](Value value) { return mapping.lookup(value); });
 }
 
-static Values selectEach(const IndexBuilder &build, Value condition,
-                         ValueRange yes, ValueRange no) {
-  Values selected;
-  for (auto [left, right] : llvm::zip_equal(yes, no))
-    selected.push_back(build.select(condition, left, right));
-  return selected;
+Values Distributor::combineIf(Operation *op, Value reg, Value condition,
+                              ValueRange left, ValueRange right,
+                              ValueRange otherwise) {
+  IndexBuilder build = index();
+  Region &combiner = op->getRegion(0);
+  if (!combiner
+           .walk([](LoopLikeOpInterface) { return WalkResult::interrupt(); })
+           .wasInterrupted()) {
+    Values results = combine(combiner, left, right);
+    for (auto [result, other] : llvm::zip_equal(results, otherwise))
+      result = build.select(condition, result, other);
+    return results;
+  }
+
+  // A loop may never end on values that are not the tile's own.
+  Type tile = op->getOperands().back().getType();
+  for (auto [dim, extent] : llvm::enumerate(getShape(tile)))
+    condition = build.both(
+        condition,
+        build.lt(getSlotCoordinate(*getLayout(tile), dim, reg), extent));
+  return scf::IfOp::create(
+             builder, loc, condition,
+             [&](OpBuilder &, Location) {
+               scf::YieldOp::create(builder, loc,
+                                    combine(combiner, left, right));
+             },
+             [&](OpBuilder &, Location) {
+               scf::YieldOp::create(builder, loc, otherwise);
+             })
+      .getResults();
 }
 
 /// Builds a loop from `first` to `end`, and returns what it carries.
@@ -74,9 +98,6 @@ private:
   Values read(ValueRange tiles, Value reg);
   void write(ValueRange tiles, Value reg, ValueRange values);
   Values shuffle(ValueRange values, gpu::ShuffleMode mode, Value operand);
-  Values combine(ValueRange left, ValueRange right) {
-    return distributor.combine(op.getCombiner(), left, right);
-  }
   Value getLastVisibleLane(Value first, Value position);
 
   Distributor &distributor;
@@ -162,11 +183,12 @@ void Distributor::SegmentScan::run(Value number) {
   running =
       repeat(build, 1, count, running, [&](Value element, ValueRange left) {
         Value reg = getRegister(element);
-        Values next = combine(left, read(op.getSources(), reg));
-        if (!totals.empty() && extent % count != 0) {
-          Value at = distributor.getSlotCoordinate(layout, op.getAxis(), reg);
-          next = selectEach(build, build.lt(at, extent), next, left);
-        }
+        Value matters = build.getTrue();
+        if (!totals.empty() && extent % count != 0)
+          matters = build.lt(
+              distributor.getSlotCoordinate(layout, op.getAxis(), reg), extent);
+        Values next = distributor.combineIf(op, reg, matters, left,
+                                            read(op.getSources(), reg), left);
         write(locals, reg, next);
         return next;
       });
@@ -180,12 +202,13 @@ void Distributor::SegmentScan::run(Value number) {
     return shuffle(running, gpu::ShuffleMode::UP,
                    build.get(distance * segment.lanes.step));
   };
-  auto prepend = [&](int64_t distance, ValueRange left, ValueRange right) {
-    Values both = combine(left, right);
-    return selectEach(build, build.le(distance, position), both, right);
+  auto prepend = [&](int64_t distance, Value reg, ValueRange left,
+                     ValueRange right) {
+    return distributor.combineIf(op, reg, build.le(distance, position), left,
+                                 right, right);
   };
   for (int64_t distance = 1; distance < segment.lanes.count; distance *= 2)
-    running = prepend(distance, getEarlier(distance), running);
+    running = prepend(distance, first, getEarlier(distance), running);
 
   if (!totals.empty())
     write(totals, number,
@@ -199,7 +222,7 @@ void Distributor::SegmentScan::run(Value number) {
   Values before = getEarlier(1);
   repeat(build, 0, count - 1, {}, [&](Value element, ValueRange) {
     Value reg = getRegister(element);
-    write(locals, reg, prepend(1, before, read(locals, reg)));
+    write(locals, reg, prepend(1, reg, before, read(locals, reg)));
     return Values();
   });
 }
@@ -239,9 +262,8 @@ void Distributor::lower(FinishScanOp op) {
     }
     Value hasPrefix =
         build.le(segment.getLength(), getCoordinate(op.getAxis(), element));
-    Values both = combine(op.getCombiner(), left, right);
-    for (auto [elements, value] :
-         llvm::zip_equal(results, selectEach(build, hasPrefix, both, right)))
+    Values both = combineIf(op, reg, hasPrefix, left, right, right);
+    for (auto [elements, value] : llvm::zip_equal(results, both))
       elements.push_back(value);
   }
   for (auto [tile, elements] : llvm::zip_equal(op.getResults(), results))

@@ -3,11 +3,11 @@ mlir_tablegen(Passes.h.inc -gen-pass-decls -name SPIRV)
 add_tile_tablegen_target(TileSPIRVIncGen)
 
 add_tile_library(TileSPIRV
-  CheckLoopLimit.cpp
   ControlFlow.cpp
   Cooperation.cpp
   ExpandArithmetic.cpp
   KernelsToSPIRV.cpp
+  Lavapipe.cpp
   Memory.cpp
   Parameters.cpp
   ScalarBuilder.cpp

@@ -64,10 +64,11 @@ public:
         b.reinterpret(expected, word));
   }
 
-  /// Retries until no other thread comes between. The first try guesses zero,
-  /// which costs no more than an atomic load would.
+  /// Retries until no other thread comes between. The first try is a guess,
+  /// which costs no more than an atomic load would. It is not zero, since
+  /// lavapipe would fold a product with that.
   Value update(function_ref<Value(Value)> function) {
-    auto loop = scf::WhileOp::create(b, word, b.integer(word, 0));
+    auto loop = scf::WhileOp::create(b, word, b.integer(word, 1));
     Value expected =
         b.createBlock(&loop.getBefore(), {}, word, b.getLoc())->getArgument(0);
     Value old = swap(expected, insert(expected, function(extract(expected))));

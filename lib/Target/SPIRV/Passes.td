@@ -22,6 +22,17 @@ def CheckLoopLimitPass : Pass<"tile-check-loop-limit", "::mlir::ModuleOp"> {
   ];
 }
 
+def HideZerosPass : Pass<"tile-hide-zeros", "::mlir::gpu::GPUModuleOp"> {
+  let summary = "Keep the driver from seeing that a float is zero";
+  let description = [{
+    Lavapipe simplifies arithmetic on a constant zero as if there were no NaN,
+    infinity or sign of zero. This pass computes each such constant at run time.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::vector::VectorDialect"
+  ];
+}
+
 def ConvertKernelsToSPIRVPass
     : Pass<"convert-tile-kernels-to-spirv", "::mlir::gpu::GPUModuleOp"> {
   let summary = "Lower kernels in the GPU-dialect form to SPIR-V for Vulkan";

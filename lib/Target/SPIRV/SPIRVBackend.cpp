@@ -18,8 +18,10 @@ void tile::buildTileToSPIRVPipeline(OpPassManager &pm,
   buildTileToGPUPipeline(pm, options);
   pm.addNestedPass<gpu::GPUModuleOp>(
       createExpandMathPass({.nativeTanh = false, .keepFunctions = true}));
-  if (options.lavapipe)
+  if (options.lavapipe) {
     pm.addPass(createCheckLoopLimitPass());
+    pm.addNestedPass<gpu::GPUModuleOp>(createHideZerosPass());
+  }
   pm.addNestedPass<gpu::GPUModuleOp>(createConvertKernelsToSPIRVPass(
       {.chip = options.getTarget(), .emulateFMA = options.lavapipe}));
 }

@@ -38,3 +38,32 @@ x, y = np.array([-(2**31), -1, 7, 8, 2**31 - 1], "i4"), np.zeros((4, 5), bool)
 # That pass would narrow the comparisons to i32.
 result = comparing.run(x, y, target="vulkan", options="propagate-bounds=false")
 result.expect(1, [order(x, 7) for order in ORDERS.values()])
+
+# Arithmetic on a constant zero.
+zeros = Program("""
+func.func @f(%x: memref<4xf32>, %y: memref<3x4xf32>, %product: memref<4xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %zero = arith.constant dense<0.0> : tensor<4xf32>
+  %minus_one = arith.constant dense<-1.0> : tensor<4xf32>
+  tile.launch (%i) in (%c1) {
+    %t = tile.load %x[%c0] : memref<4xf32> -> tensor<4xf32>
+    %times = arith.mulf %t, %zero : tensor<4xf32>
+    %over = arith.divf %t, %zero : tensor<4xf32>
+    %is_negative = arith.cmpf olt, %t, %zero : tensor<4xf32>
+    %sign = arith.select %is_negative, %minus_one, %zero : tensor<4xi1>, tensor<4xf32>
+    tile.store %times, %y[%c0, %c0] : tensor<4xf32>, memref<3x4xf32>
+    tile.store %over, %y[%c1, %c0] : tensor<4xf32>, memref<3x4xf32>
+    tile.store %sign, %y[%c2, %c0] : tensor<4xf32>, memref<3x4xf32>
+    %at = tile.iota : tensor<4xi32>
+    %0 = tile.atomic mul %t, %product[%at] : tensor<4xf32>, memref<4xf32>[tensor<4xi32>]
+  }
+  return
+}""")
+x = np.array([np.inf, -2, 3, np.nan], "f4")
+result = zeros.run(x, np.ones((3, 4), "f4"), np.zeros(4, "f4"), target="vulkan")
+times, over = [np.nan, -0.0, 0, np.nan], [np.inf, -np.inf, np.inf, np.nan]
+result.expect(1, [times, over, [0, -1, 0, 0]])
+result.expect(2, times)
+assert np.signbit(result[1][::2, 1:3]).tolist() == [[True, False], [True, False]], result[1]

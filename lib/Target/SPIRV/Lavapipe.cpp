@@ -1,4 +1,4 @@
-//===- CheckLoopLimit.cpp - Notices loops that were cut short -------------===//
+//===- Lavapipe.cpp - Passes for the faults of one driver -----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -15,11 +15,18 @@
 
 namespace mlir::tile {
 #define GEN_PASS_DEF_CHECKLOOPLIMITPASS
+#define GEN_PASS_DEF_HIDEZEROSPASS
 #include "Target/SPIRV/Passes.h.inc"
 } // namespace mlir::tile
 
 using namespace mlir;
 using namespace mlir::tile;
+
+/// An i32 that is zero, though the driver cannot tell.
+static Value buildOpaqueZero(ScalarBuilder &b) {
+  Value id = gpu::BlockIdOp::create(b, gpu::Dimension::z);
+  return b.with<arith::ShRUIOp>(b.reinterpret(id, b.getI32Type()), 31);
+}
 
 /// Whether the SPIR-V of `kernel` may have a loop.
 static bool mayLoop(gpu::GPUFuncOp kernel) {
@@ -61,11 +68,7 @@ static uint32_t addAssertion(gpu::GPUFuncOp kernel) {
 /// Past the limit every loop ends after one trip, and so does this one of two.
 static void appendProbe(gpu::GPUFuncOp kernel, Value record) {
   ScalarBuilder b(kernel.front().getTerminator());
-  // Zero, though the driver cannot tell and so keeps the loop.
-  Value opaque = b.with<arith::ShRUIOp>(
-      b.reinterpret(gpu::BlockIdOp::create(b, gpu::Dimension::z),
-                    b.getI32Type()),
-      31);
+  Value opaque = buildOpaqueZero(b);
   auto loop = scf::ForOp::create(
       b, b.i32(0), b.with<arith::AddIOp>(opaque, 2), b.i32(1), b.i32(0),
       [](OpBuilder &body, Location loc, Value trip, ValueRange) {
@@ -108,6 +111,42 @@ struct CheckLoopLimitPass
                 .getResult());
       }
     }
+  }
+};
+} // namespace
+
+static bool isFloatZero(Attribute value) {
+  if (auto elements = dyn_cast<DenseFPElementsAttr>(value))
+    return llvm::any_of(elements, std::mem_fn(&APFloat::isZero));
+  auto scalar = dyn_cast<FloatAttr>(value);
+  return scalar && scalar.getValue().isZero();
+}
+
+static void hideZeros(arith::ConstantOp constant) {
+  SmallVector<OpOperand *> uses(llvm::make_pointer_range(constant->getUses()));
+  ScalarBuilder b(constant);
+  b.setInsertionPointAfter(constant);
+  Type element = getElementTypeOrSelf(constant.getType());
+  Type bits = b.getIntegerType(element.getIntOrFloatBitWidth());
+  Value opaque = b.reinterpret(buildOpaqueZero(b), bits);
+  SmallVector<Value> elements = b.split(constant);
+  for (Value &value : elements)
+    value = b.reinterpret(
+        b.make<arith::XOrIOp>(b.reinterpret(value, bits), opaque), element);
+  Value hidden = b.join(elements, constant.getType());
+  for (OpOperand *use : uses)
+    use->set(hidden);
+}
+
+namespace {
+struct HideZerosPass : tile::impl::HideZerosPassBase<HideZerosPass> {
+  void runOnOperation() override {
+    SmallVector<arith::ConstantOp> zeros;
+    getOperation().walk([&](arith::ConstantOp constant) {
+      if (isFloatZero(constant.getValue()))
+        zeros.push_back(constant);
+    });
+    llvm::for_each(zeros, hideZeros);
   }
 };
 } // namespace
