@@ -96,17 +96,17 @@ class Cases:
     def add(self, body, expected, /, *, threads=None, programs=1, atomic_bits=0, **values):
         self._cases.append((_Case(body, expected, values, threads, programs), atomic_bits))
 
-    def check(self, options="", **needs):
+    def check(self, **needs):
         """Each case runs on the targets that have its types and `needs`: see `targets_with`."""
         groups = defaultdict(list)
         for case, atomic_bits in self._cases:
             types = Program(case.text).types
             groups[tuple(targets_with(types=types, atomic_bits=atomic_bits, **needs))].append(case)
         for targets, cases in groups.items():
-            _check_together(cases, targets, options)
+            _check_together(cases, targets)
 
 
-def _check_together(cases, targets, options):
+def _check_together(cases, targets):
     functions, calls, signature, arguments, checks = [], [], [], [], []
     for number, case in enumerate(cases):
         operands = []
@@ -120,8 +120,7 @@ def _check_together(cases, targets, options):
         functions.append(f"func.func private @case{number}{case.text}")
         calls.append(f"func.call @case{number}({', '.join(operands)}) : ({types}) -> ()")
     entry = [f"func.func @cases({', '.join(signature)}) {{", *calls, "return }"]
-    program = Program("\n".join(functions + entry))
-    for result in program.run_everywhere(*arguments, targets=targets, options=options):
+    for result in Program("\n".join(functions + entry)).run_everywhere(*arguments, targets=targets):
         for number, want, what in checks:
             if isinstance(want, Unordered):
                 result.outputs[number] = np.sort(result[number], None)
