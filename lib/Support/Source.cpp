@@ -58,8 +58,15 @@ const char *tile::findExcessNesting(StringRef text) {
 
 SourceLoader::SourceLoader(MLIRContext &context, raw_ostream &diagnostics)
     : context(context), locatedHandler(sources, &context, diagnostics),
-      unlocatedHandler(&context, [&diagnostics](Diagnostic &diagnostic) {
-        return printUnlocated(diagnostic, diagnostics);
+      unlocatedHandler(&context,
+                       [&diagnostics](Diagnostic &diagnostic) {
+                         return printUnlocated(diagnostic, diagnostics);
+                       }),
+      repeatHandler(&context, [this](Diagnostic &diagnostic) {
+        if (diagnostic.getSeverity() != DiagnosticSeverity::Error)
+          return failure();
+        std::pair error(diagnostic.getLocation(), diagnostic.str());
+        return success(std::exchange(lastError, error) == error);
       }) {
   context.printOpOnDiagnostic(false);
 }

@@ -31,6 +31,9 @@ private:
   llvm::SourceMgr sources;
   SourceMgrDiagnosticHandler locatedHandler;
   ScopedDiagnosticHandler unlocatedHandler;
+  /// Each version of a launch may meet the same error.
+  std::optional<std::pair<Location, std::string>> lastError;
+  ScopedDiagnosticHandler repeatHandler;
 };
 
 /// The contents of a text file, without a byte-order mark.

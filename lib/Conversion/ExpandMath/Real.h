@@ -38,10 +38,12 @@ private:
   Value value;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a type takes none.
 #define TILE_REAL_OPERATOR(Result, op)                                         \
   Result operator op(Real x, Real y);                                          \
   inline Result operator op(Real x, long double y) { return x op x.like(y); }  \
   inline Result operator op(long double x, Real y) { return y.like(x) op y; }
+// NOLINTEND(bugprone-macro-parentheses)
 TILE_REAL_OPERATOR(Real, +)
 TILE_REAL_OPERATOR(Real, -)
 TILE_REAL_OPERATOR(Real, *)

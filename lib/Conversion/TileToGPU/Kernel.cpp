@@ -300,7 +300,8 @@ LogicalResult Kernel::finish() {
     return launch.emitError()
            << "each thread would keep " << privateBytes
            << " bytes of tiles, but " << target.chip << " allows "
-           << target.maxPrivateBytes << "; use smaller tiles or more threads";
+           << target.maxPrivateBytes << "; use smaller tiles"
+           << (target.hasFixedThreads ? "" : " or more threads");
 
   BitVector unused(hostValues.size());
   SmallVector<HostValue> used;

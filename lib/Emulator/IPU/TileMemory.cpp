@@ -16,7 +16,7 @@ using namespace mlir::tile::ipu::sim;
 /// Above the top of its stack, each worker has a few words of scratch.
 static constexpr uint32_t kBytesAboveStack = 16;
 
-static uint32_t getWorkerBytes(const Image &image) {
+static size_t getWorkerBytes(const Image &image) {
   return image.stackBytes + kBytesAboveStack;
 }
 

@@ -105,6 +105,7 @@ struct Box {
   /// Whether `pack` may be called: each side steps over all of those after it.
   bool isNested() const {
     uint64_t reach = runBytes;
+    // NOLINTNEXTLINE(modernize-loop-convert): Poplar hosts have only C++17.
     for (auto side = sides.rbegin(); side != sides.rend(); ++side) {
       if (side->count > 1 && side->stride < static_cast<int64_t>(reach))
         return false;
@@ -116,6 +117,7 @@ struct Box {
   /// Shrinks all pitches but the last. Each keeps the alignment of its stride.
   void pack() {
     uint64_t reach = runBytes;
+    // NOLINTNEXTLINE(modernize-loop-convert): Poplar hosts have only C++17.
     for (auto side = sides.rbegin(); side != sides.rend(); ++side) {
       if (side != sides.rbegin() && side->count > 1)
         side->pitch = reach + (side->stride - reach) % kArenaAlignment;
@@ -135,6 +137,7 @@ struct Box {
   std::vector<Transfer> getTransfers(uint32_t offset) const {
     std::vector<Transfer> runs{
         {hull.begin, offset, static_cast<uint32_t>(runBytes)}};
+    // NOLINTNEXTLINE(modernize-loop-convert): Poplar hosts have only C++17.
     for (auto side = sides.rbegin(); side != sides.rend(); ++side) {
       uint64_t stride = getMagnitude(side->stride);
       auto pitch = static_cast<uint32_t>(getMagnitude(side->pitch));

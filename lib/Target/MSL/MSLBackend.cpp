@@ -44,6 +44,33 @@ static void dropNoContraction(spvc_compiler compiler,
       spvc_compiler_unset_decoration(compiler, id, SpvDecorationNoContraction);
 }
 
+/// The slots of the buffers that `kernel` may change, or see changed.
+static SmallVector<unsigned> findMutableSlots(gpu::GPUFuncOp kernel) {
+  SmallVector<unsigned> slots;
+  auto bindings = kernel->getAttrOfType<DenseI32ArrayAttr>(kBindingsAttrName);
+  for (auto [number, type] : llvm::enumerate(kernel.getArgumentTypes()))
+    if (isa<MemRefType>(type) && !kernel.getArgAttr(number, "llvm.noalias"))
+      slots.push_back(bindings[number]);
+  return slots;
+}
+
+/// Metal assumes that buffers never overlap, but keeps volatile accesses in
+/// order all the same.
+static bool allowOverlap(spvc_compiler compiler, ArrayRef<unsigned> slots) {
+  spvc_resources resources = nullptr;
+  const spvc_reflected_resource *views = nullptr;
+  size_t count = 0;
+  if (spvc_compiler_create_shader_resources(compiler, &resources) ||
+      spvc_resources_get_resource_list_for_type(
+          resources, SPVC_RESOURCE_TYPE_STORAGE_BUFFER, &views, &count))
+    return false;
+  for (const spvc_reflected_resource &view : ArrayRef(views, count))
+    if (llvm::is_contained(slots, spvc_compiler_get_decoration(
+                                      compiler, view.id, SpvDecorationBinding)))
+      spvc_compiler_set_decoration(compiler, view.id, SpvDecorationVolatile, 0);
+  return true;
+}
+
 static bool configure(spvc_compiler compiler) {
   spvc_compiler_options options = nullptr;
   if (spvc_compiler_create_compiler_options(compiler, &options))
@@ -60,7 +87,9 @@ static bool configure(spvc_compiler compiler) {
 }
 
 static llvm::Expected<std::string> translate(ArrayRef<uint32_t> words,
-                                             const std::string &name) {
+                                             gpu::GPUFuncOp kernel) {
+  std::string name = kernel.getName().str();
+  SmallVector<unsigned> mutableSlots = findMutableSlots(kernel);
   spvc_context context = nullptr;
   if (spvc_context_create(&context))
     return llvm::createStringError("out of memory");
@@ -77,7 +106,8 @@ static llvm::Expected<std::string> translate(ArrayRef<uint32_t> words,
                                    &compiler) ||
       spvc_compiler_rename_entry_point(compiler, name.c_str(), kSafeName.data(),
                                        SpvExecutionModelGLCompute) ||
-      !configure(compiler))
+      !configure(compiler) ||
+      (mutableSlots.size() > 1 && !allowOverlap(compiler, mutableSlots)))
     return fail();
   dropNoContraction(compiler, words);
   const char *source = nullptr;
@@ -90,7 +120,7 @@ static llvm::Expected<std::string> translate(ArrayRef<uint32_t> words,
 /// uses.
 static bool canNameFunction(StringRef name, StringRef source) {
   static const llvm::Regex reserved(
-      "^(constant|device|fragment|half|main|"
+      "^(assert|constant|device|fragment|half|main|(object|ray)_data|"
       "thread|threadgroup.*|vertex|[^a-z]*|_.*)$");
   llvm::Regex use(("[^[:alnum:]_]" + name + "[^[:alnum:]_]").str());
   return !isKeyword(name) && !reserved.match(name) && !use.match(source);
@@ -143,7 +173,9 @@ public:
     printLaunchCode(program, getAIRSlots, "//! ", os);
     os << kPrologue;
     for (auto [kernel, words] : llvm::zip(program.kernels, *modules)) {
-      llvm::Expected<std::string> source = translate(words, kernel.name);
+      llvm::Expected<std::string> source = translate(
+          words,
+          program.getKernelModule().lookupSymbol<gpu::GPUFuncOp>(kernel.name));
       if (!source)
         return emitError(loc) << "SPIRV-Cross cannot translate '" << kernel.name
                               << "': " << toString(source.takeError());

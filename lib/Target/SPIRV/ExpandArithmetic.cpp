@@ -81,6 +81,16 @@ static Value multiplyHigh(ElementwiseBuilder &b, Value x, Value y,
   return b.resize(sum, type, isSigned);
 }
 
+/// Translated to a language like C, a product of 16-bit values would overflow a
+/// signed int.
+static Value expandProduct(ElementwiseBuilder &b, arith::MulIOp op) {
+  if (!op.getType().isInteger(16))
+    return nullptr;
+  Value x = b.make<arith::ExtUIOp>(b.getI32Type(), op.getLhs());
+  Value y = b.make<arith::ExtUIOp>(b.getI32Type(), op.getRhs());
+  return b.make<arith::TruncIOp>(op.getType(), b.make<arith::MulIOp>(x, y));
+}
+
 /// Vulkan's signed remainder is undefined for negative operands.
 static Value expandRemainder(ElementwiseBuilder &b, arith::RemSIOp op) {
   Value quotient = b.make<arith::DivSIOp>(op.getLhs(), op.getRhs());
@@ -336,6 +346,7 @@ static Value expandOneResult(ElementwiseBuilder &b, Operation *op) {
               [&](Operation *op) { return expandStrictExtreme(b, op); })
           .Case<arith::MaxNumFOp, arith::MinNumFOp>(
               [&](Operation *op) { return expandNumberExtreme(b, op); })
+          .Case([&](arith::MulIOp op) { return expandProduct(b, op); })
           .Case([&](arith::RemSIOp op) { return expandRemainder(b, op); })
           .Case([&](arith::TruncFOp op) { return expandRounding(b, op); })
           .Case([&](math::CopySignOp op) { return expandCopySign(b, op); })

@@ -59,6 +59,11 @@ scalars = [value for n in range(8) for value in (-100 + n, 2**40 + n, 300 * n, n
 scalars.insert(1, np.zeros(32, "i8"))
 compare("kernel", *scalars, np.zeros(4, "i4"), np.nan, np.ones((), bool))
 
+# Buffers that may overlap are volatile, and others are not.
+signatures = dict(re.findall(r'host_name\("(\w+)"\)]]\n(.*)', library.source))
+assert signatures["histogram__general"].count("volatile device") == 2, signatures
+assert "volatile" not in signatures["histogram"], signatures
+
 # One host serves both kinds of output.
 air = subprocess.check_output(["tile-compile", "-", "--target=apple"], input=source, text=True)
 assert library.header == "\n".join(re.findall(r"^; (.*)", air, re.M))

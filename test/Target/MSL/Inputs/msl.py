@@ -42,9 +42,10 @@ class Library:
             Path(name, "host.c").write_text(self.header.replace("static inline ", ""))
             kernels = "\n".join([self.source, *_register_kernels(self.source)])
             Path(name, "kernels.cpp").write_text(kernels)
-            flags = "-fPIC -fwrapv -w -ffp-contract=off -fno-strict-aliasing"
+            flags = "-fPIC -w -ffp-contract=off -fno-strict-aliasing"
             subprocess.run(
-                f"clang {flags} -c host.c && clang++ {flags} -std=c++20 -fuse-ld=lld -shared "
+                f"clang {flags} -fwrapv -c host.c && "
+                f"clang++ {flags} -std=c++20 -fuse-ld=lld -shared "
                 # Metal has no double, so its literals are floats.
                 "-Xclang -cl-single-precision-constant "
                 f"-I{Path(__file__).parent} kernels.cpp host.o -o kernels.so",
