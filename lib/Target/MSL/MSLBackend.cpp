@@ -24,7 +24,7 @@ using namespace mlir;
 using namespace mlir::tile;
 
 /// What a function is called if its kernel's name would not compile.
-static constexpr StringLiteral kSafeName = "tileKernel";
+static constexpr const char *kSafeName = "tileKernel";
 
 static constexpr StringLiteral kPrologue = R"(
 #include <metal_stdlib>
@@ -104,7 +104,7 @@ static llvm::Expected<std::string> translate(ArrayRef<uint32_t> words,
       spvc_context_create_compiler(context, SPVC_BACKEND_MSL, module,
                                    SPVC_CAPTURE_MODE_TAKE_OWNERSHIP,
                                    &compiler) ||
-      spvc_compiler_rename_entry_point(compiler, name.c_str(), kSafeName.data(),
+      spvc_compiler_rename_entry_point(compiler, name.c_str(), kSafeName,
                                        SpvExecutionModelGLCompute) ||
       !configure(compiler) ||
       (mutableSlots.size() > 1 && !allowOverlap(compiler, mutableSlots)))
@@ -133,7 +133,7 @@ static void printKernel(StringRef source, StringRef name, raw_ostream &os) {
   for (StringRef line : llvm::split(source, '\n')) {
     if (line.starts_with("#include") || (line.empty() && isAfterBlank))
       continue;
-    if (line.consume_front(("kernel void " + kSafeName).str()))
+    if (line.consume_front(("kernel void " + Twine(kSafeName)).str()))
       os << "[[host_name(\"" << name << "\")]]\nkernel void "
          << (canNameFunction(name, source) ? name : StringRef(kSafeName));
     os << line << '\n';

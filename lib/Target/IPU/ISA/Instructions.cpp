@@ -98,10 +98,10 @@ private:
   }
   /// `{0}` in `operands` stands for the shape's register group.
   void floats(const Shape &shape, StringRef suffix, Opcode opcode,
-              StringRef operands, uint8_t turns = 1) {
+              const char *operands, uint8_t turns = 1) {
     InstructionForm &form =
         add(Slot::Aux, shape.prefix + suffix, opcode,
-            formatv(/*Validate=*/false, operands.data(), shape.group).str());
+            formatv(/*Validate=*/false, operands, shape.group).str());
     form.bytes = shape.bytes;
     form.lanes = shape.lanes;
     form.turns = turns;

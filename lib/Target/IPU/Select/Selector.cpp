@@ -143,7 +143,7 @@ void Selector::selectMove(arith::BitcastOp op) {
 void Selector::selectAccess(StringRef mnemonic, Register data, Value offset,
                             Value step, Value next) {
   Register arena = getArena();
-  auto fits = [&](StringRef name, Operand last) {
+  auto fits = [&](StringRef name, const Operand &last) {
     return Instruction::findForm(name, {data, arena, kZero, last});
   };
   int64_t bytes = fits(mnemonic, 0)->bytes;
