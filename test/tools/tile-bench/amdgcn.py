@@ -49,7 +49,7 @@ assert counts == {
 
 def count_misses(case, **ours):
     report, triton = Report(), replace(counts["f"], instructions=100)
-    judge_each(report, [Comparison(case, replace(triton, **ours), triton)])
+    judge_each(report, [Comparison(case, replace(triton, **ours), triton, spill_bytes=0)])
     return str(report).count("missed")
 
 

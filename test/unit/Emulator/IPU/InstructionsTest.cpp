@@ -126,12 +126,12 @@ void Checker::checkBits() {
   }
   apply('a', "not", 1, {a}, {~a});
   apply('a', "not64", 2, {a, b}, {~a, ~b});
-  for (auto [mnemonic, expected] : {std::pair{"and64", Values{1, 4}},
-                                    {"andc64", {2, 8}},
-                                    {"or64", {7, 14}},
-                                    {"sort4x32lo", {3, 5}},
-                                    {"sort4x32hi", {12, 6}},
-                                    {"roll32", {12, 5}}})
+  for (const auto &[mnemonic, expected] : {std::pair{"and64", Values{1, 4}},
+                                           {"andc64", {2, 8}},
+                                           {"or64", {7, 14}},
+                                           {"sort4x32lo", {3, 5}},
+                                           {"sort4x32hi", {12, 6}},
+                                           {"roll32", {12, 5}}})
     apply('a', mnemonic, 2, {3, 12, 5, 6}, expected);
 }
 

@@ -79,6 +79,7 @@ struct LayerNormApply : testing::Test {
       EXPECT_NEAR(fromHalf(y[i]), expected, 4e-3 * (1 + std::fabs(expected)));
     }
     std::vector<uint64_t> groups;
+    groups.reserve(workers.size());
     for (const WorkerResult &worker : workers)
       groups.push_back(worker.issueGroups);
     return groups;

@@ -51,7 +51,7 @@ TEST(IPURules, Immediates) {
     std::string before;
     int64_t min, max;
   };
-  for (auto [before, min, max] :
+  for (const auto &[before, min, max] :
        {Range{"add $m0, $m15, ", -32768, 65535},
         {"mul $m0, $m15, ", -32768, 32767},
         {"cmpslt $m0, $m15, ", -32768, 32767},
