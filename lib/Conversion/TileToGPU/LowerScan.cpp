@@ -105,8 +105,8 @@ private:
   PartialScanOp op;
   Layout layout;
   int64_t extent;
-  /// The last two are empty if nothing uses them.
   DenseMap<Value, Value> arrays;
+  /// Each is empty if nothing uses it.
   Values locals, totals;
 };
 

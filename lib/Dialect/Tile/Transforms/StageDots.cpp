@@ -9,8 +9,6 @@
 #include "Dialect/Tile/Transforms/Staging.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 
-#include "mlir/Dialect/SCF/IR/SCF.h"
-
 using namespace mlir;
 using namespace mlir::tile;
 
@@ -111,19 +109,6 @@ static Type getSumType(DotOp op) {
              : builder.getF32Type();
 }
 
-/// A loop of `trips` trips that carries one tile.
-static Value repeat(const IndexBuilder &build, Value trips, Value start,
-                    function_ref<Value(Value counter, Value carried)> body) {
-  Value zero = build.get(0), one = build.get(1);
-  return scf::ForOp::create(build.builder, build.loc, zero, trips, one, start,
-                            [&](OpBuilder &builder, Location loc, Value counter,
-                                ValueRange carried) {
-                              scf::YieldOp::create(
-                                  builder, loc, body(counter, carried.front()));
-                            })
-      .getResult(0);
-}
-
 void tile::stageDot(DotOp op, const TargetInfo &target) {
   OpBuilder builder(op);
   Location loc = op.getLoc();
@@ -138,14 +123,15 @@ void tile::stageDot(DotOp op, const TargetInfo &target) {
                part);
     Factor rhs(builder, op, op.getRhs(), rank - 2, op.getRhsUnsigned(), target,
                part);
-    return repeat(build, steps, start, [&](Value step, Value carried) {
-      Value column = lhs.read(builder, step, type);
-      Value row = rhs.read(builder, step, type);
-      if (!isa<FloatType>(type.getElementType()))
-        return build.add(carried, build.mul(column, row));
-      return build.apply<arith::AddFOp>(
-          carried, build.apply<arith::MulFOp>(column, row));
-    });
+    return buildTileLoop(
+        build, 0, steps, start, [&](Value step, Value carried) {
+          Value column = lhs.read(builder, step, type);
+          Value row = rhs.read(builder, step, type);
+          if (!isa<FloatType>(type.getElementType()))
+            return build.add(carried, build.mul(column, row));
+          return build.apply<arith::AddFOp>(
+              carried, build.apply<arith::MulFOp>(column, row));
+        });
   };
 
   int64_t steps = op.getLhs().getType().getShape().back();
@@ -156,7 +142,7 @@ void tile::stageDot(DotOp op, const TargetInfo &target) {
     sum = addProducts(sum, build.get(steps), std::nullopt);
   } else {
     Value parts = build.get(llvm::divideCeilSigned(steps, extent));
-    sum = repeat(build, parts, sum, [&](Value number, Value carried) {
+    sum = buildTileLoop(build, 0, parts, sum, [&](Value number, Value carried) {
       Value left = build.sub(steps, build.mul(number, extent));
       return addProducts(carried, build.min(left, extent),
                          TilePart{.extent = extent, .number = number});

@@ -10,8 +10,6 @@
 #include "Dialect/Tile/Transforms/IndexBuilder.h"
 #include "Dialect/Tile/Transforms/Staging.h"
 
-#include "mlir/Dialect/SCF/IR/SCF.h"
-
 using namespace mlir;
 using namespace mlir::tile;
 
@@ -53,14 +51,9 @@ static void stageInParts(Operation *op, AffineMap map, const Layout &reader,
     return SharedRemapOp::create(builder, loc, type, buffer, symbols, map,
                                  outside);
   };
-  Value first = takePart(build.get(0), nullptr), one = build.get(1);
+  Value first = takePart(build.get(0), nullptr);
   Value parts = build.get(llvm::divideCeilSigned(shape[axis], extent));
-  auto loop = scf::ForOp::create(
-      builder, loc, one, parts, one, first,
-      [&](OpBuilder &, Location, Value number, ValueRange taken) {
-        scf::YieldOp::create(builder, loc, takePart(number, taken.front()));
-      });
-  replace(op, loop.getResult(0));
+  replace(op, buildTileLoop(build, 1, parts, first, takePart));
 }
 
 void tile::stageMove(ConvertLayoutOp op, const TargetInfo &target) {

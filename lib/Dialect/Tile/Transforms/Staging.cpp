@@ -12,6 +12,7 @@
 #include "Dialect/Tile/Transforms/Packing.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -20,6 +21,18 @@ using namespace mlir::tile;
 /// Up to this many partial results, it is cheaper for each thread to read and
 /// combine them all than for lanes to share the work and shuffle.
 static constexpr int64_t kMaxPartsPerThread = 8;
+
+Value tile::buildTileLoop(const IndexBuilder &build, int64_t first, Value end,
+                          Value start, function_ref<Value(Value, Value)> body) {
+  Value lower = build.get(first), one = build.get(1);
+  auto buildBody = [&](OpBuilder &builder, Location loc, Value counter,
+                       ValueRange carried) {
+    scf::YieldOp::create(builder, loc, body(counter, carried.front()));
+  };
+  return scf::ForOp::create(build.builder, build.loc, lower, end, one, start,
+                            buildBody)
+      .getResult(0);
+}
 
 int64_t tile::getPartExtent(RankedTensorType tile, int64_t axis,
                             const TargetInfo &target) {

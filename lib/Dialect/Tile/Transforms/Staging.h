@@ -8,6 +8,7 @@
 #define TILE_LIB_DIALECT_TILE_TRANSFORMS_STAGING_H
 
 #include "Analysis/Layout.h"
+#include "Dialect/Tile/Transforms/IndexBuilder.h"
 #include "Target/TargetInfo.h"
 
 #include "tile/Dialect/Tile/IR/Tile.h"
@@ -16,6 +17,11 @@
 // stay within a subgroup or move data through shared memory.
 
 namespace mlir::tile {
+
+/// Builds a loop from `first` to `end` that carries one value.
+Value buildTileLoop(const IndexBuilder &build, int64_t first, Value end,
+                    Value start,
+                    function_ref<Value(Value counter, Value carried)> body);
 
 /// One of the parts into which a tile is cut along `axis`.
 struct TilePart {
