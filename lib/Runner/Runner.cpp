@@ -10,6 +10,7 @@
 #include "Runner/Engines.h"
 #include "Support/OutputFiles.h"
 #include "Support/Source.h"
+#include "Target/InputLanguages.h"
 #include "Target/TargetInfo.h"
 #include "tile/InitAll.h"
 
@@ -139,6 +140,11 @@ LogicalResult tile::runProgram(const RunOptions &options) {
   OwningOpRef<ModuleOp> module = loader.load(options.file);
   if (!module || (!options.tuningFile.empty() &&
                   failed(applyTuningFile(*module, options.tuningFile))))
+    return failure();
+  InputOptions inputOptions;
+  if (options.target != kReferenceTarget)
+    inputOptions.chip = options.target;
+  if (failed(raiseToTile(*module, inputOptions)))
     return failure();
   func::FuncOp entry = options.entry.empty()
                            ? getDefaultEntry(*module, options.file)

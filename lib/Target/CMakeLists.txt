@@ -2,10 +2,12 @@ add_tile_library(TileTargetInfo TargetInfo.cpp)
 
 add_tile_library(TileCommonPipeline CommonPipeline.cpp LINK TileToGPU)
 
+add_tile_library(TileInputLanguages InputLanguages.cpp)
+
 add_tile_library(TileCodeGen CodeGen.cpp CSpelling.cpp LLVMBackend.cpp)
 
 add_tile_library(TileCompiler Compiler.cpp MSL/MSLBackend.cpp Report.cpp SubgroupSizes.cpp
-  LINK TileAIR TileCodeGen TileIPU TileNVVM TileROCDL TileSPIRV TileSupport
+  LINK TileAIR TileCodeGen TileInputLanguages TileIPU TileNVVM TileROCDL TileSPIRV TileSupport
   TileTargetInfo)
 find_library(TILE_SPIRV_CROSS spirv-cross-c-shared REQUIRED)
 target_link_libraries(TileCompiler PRIVATE ${TILE_SPIRV_CROSS})

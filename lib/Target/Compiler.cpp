@@ -10,6 +10,7 @@
 #include "Support/Source.h"
 #include "Target/AIR/AIRBackend.h"
 #include "Target/IPU/IPUBackend.h"
+#include "Target/InputLanguages.h"
 #include "Target/MSL/MSLBackend.h"
 #include "Target/NVVM/NVVMBackend.h"
 #include "Target/ROCDL/ROCDLBackend.h"
@@ -109,7 +110,8 @@ FailureOr<CompiledProgram> tile::compileProgram(ModuleOp source,
   if (!program.target)
     return failure();
   program.host = source.clone();
-  if (failed(selectEntries(program, options.entry)))
+  if (failed(raiseToTile(*program.host, {pipelineOptions.getTarget()})) ||
+      failed(selectEntries(program, options.entry)))
     return failure();
 
   const Backend &backend = getBackend(program);
