@@ -137,6 +137,20 @@ def _along_rows(name: str, tolerance: float) -> Case:
     )
 
 
+def _attention(entry: str, features: int) -> Case:
+    shape = ("heads", "length", features)
+    return Case(
+        entry=entry,
+        example="attention",
+        operation="attention",
+        parameters=(*[Memref("f16", shape)] * 3, _output("f16", shape), features**-0.5),
+        checked=({"heads": 2, "length": 37}, {"heads": 1, "length": 144}),
+        timed={},
+        goal=None,
+        tolerance=2e-3,
+    )
+
+
 CASES = (
     Case(
         entry="gelu_rows",
@@ -249,4 +263,15 @@ CASES = (
         checked=({"rows": 19},),
         tolerance=2e-5,
     ),
+    _example(
+        "matmul",
+        Memref("f16", ("m", "k")),
+        Memref("f16", ("k", "n")),
+        _output("f16", ("m", "n")),
+        checked=({"m": 37, "n": 51, "k": 19}, {"m": 144, "n": 208, "k": 80}),
+        tolerance=1e-2,
+    ),
+    _attention("attention", 64),
+    _attention("attention_96", 96),
+    _attention("attention_128", 128),
 )
