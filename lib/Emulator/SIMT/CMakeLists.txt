@@ -8,6 +8,7 @@ add_tile_library(TileSIMTEmulator
   Engine/Fiber.cpp
   Engine/Float.cpp
   Engine/Launch.cpp
+  Engine/MatrixProduct.cpp
   Engine/Program.cpp
   Engine/Races.cpp
   Engine/Traffic.cpp
