@@ -55,6 +55,14 @@ def ulp_distance(a, b):
     return np.where(a_nan | b_nan, np.where(a_nan & b_nan, 0, np.inf), abs(rank(a) - rank(b)))
 
 
+def attend(q, k, v, scale):
+    """Causal attention on (head, position, feature), in f64."""
+    scores = q.astype("f8") @ k.astype("f8").swapaxes(1, 2) * scale
+    scores = np.where(np.tri(q.shape[1], dtype=bool), scores, -np.inf)
+    weights = np.exp(scores - scores.max(2, keepdims=True))
+    return weights / weights.sum(2, keepdims=True) @ v
+
+
 @dataclass
 class At:
     """An array that starts `offset` elements past an aligned address."""

@@ -17,18 +17,21 @@ add_tile_library(TileSIMTEmulator
   Translation/CommonIntrinsics.cpp
   Translation/EmitMemory.cpp
   Translation/Emitter.cpp
+  Translation/Fragments.cpp
   Translation/Instructions.cpp
   Translation/Prepare.cpp
   Translation/TargetModel.cpp
   Translation/Translate.cpp
 
   AIR/MathIntrinsics.cpp
+  AIR/MatrixIntrinsics.cpp
   AIR/Model.cpp
   AIR/ThreadIntrinsics.cpp
 
   AMDGPU/BufferIntrinsics.cpp
   AMDGPU/LaneIntrinsics.cpp
   AMDGPU/MathIntrinsics.cpp
+  AMDGPU/MatrixIntrinsics.cpp
   AMDGPU/Model.cpp
 
   NVVM/InlinePTX.cpp

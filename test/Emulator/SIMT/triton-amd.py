@@ -14,22 +14,25 @@ import numpy as np
 import triton
 import triton.language as tl
 from tile_bench.peers.triton_kernels import gelu_masked, gelu_whole, rmsnorm_row
-from tiletest import from_bf16, to_bf16, ulp_distance
+from tile_bench.peers.triton_products import attention, matmul
+from tiletest import attend, from_bf16, to_bf16, ulp_distance
 from triton.backends.compiler import GPUTarget
 from triton.language.extra import libdevice
 
-WAVE_SIZES = {"gfx942": 64, "gfx1100": 32}
-TYPES = {"uint16": "bf16", "float16": "fp16", "float32": "fp32", "float64": "fp64", "int32": "i32"}
+WAVE_SIZES = {"gfx90a": 64, "gfx942": 64, "gfx1100": 32}
+TYPES = {"u2": "bf16", "f2": "fp16", "f4": "fp32", "f8": "fp64", "i1": "i8", "i4": "i32"}
 rng = np.random.default_rng(0)
 
 
-def launch(chip, kernel, blocks, warps, arguments, constants):
+def launch(chip, kernel, blocks, warps, arguments, constants, **options):
     """Updates the arrays among `arguments`, and returns the LLVM IR."""
     signature, hints, words = {}, {}, []
     for number, (name, argument) in enumerate(zip(kernel.arg_names, arguments, strict=False)):
-        signature[name] = TYPES[argument.dtype.name]
+        signature[name] = TYPES[argument.dtype.str[1:]]
         if argument.ndim == 0:
             words.append(str(argument.view("u4")))
+            if argument.dtype.kind == "i" and argument % 16 == 0:
+                hints[(number,)] = [["tt.divisibility", 16]]
             continue
         signature[name] = "*" + signature[name]
         # The second hint allows buffer instructions.
@@ -40,7 +43,7 @@ def launch(chip, kernel, blocks, warps, arguments, constants):
     compiled = triton.compile(
         triton.compiler.ASTSource(kernel, signature, constants, hints),
         GPUTarget("hip", chip, WAVE_SIZES[chip]),
-        {"num_warps": warps},
+        {"num_warps": warps, **options},
     )
     Path("kernel.ll").write_text(compiled.asm["llir"])
     command = [sys.argv[1], "kernel.ll", f"--target={chip}", f"--kernel={compiled.name}"]
@@ -73,7 +76,7 @@ def check_rmsnorm(chip, dtype, width, rtol):
     return ir
 
 
-for chip in WAVE_SIZES:
+for chip in ("gfx942", "gfx1100"):
     every_bf16 = np.arange(65536, dtype=np.uint16)
     every_bf16[~np.isfinite(from_bf16(every_bf16))] = 0
     ir = check_gelu(chip, gelu_whole, every_bf16)
@@ -103,3 +106,62 @@ for dtype, least, most in ((np.float32, -140, 127), (np.float64, -1060, 1023)):
     exact = np.array([np.sin(wide), np.log(wide), wide**0.75, 1 / np.sqrt(wide)])
     distances = ulp_distance(out, exact.astype(dtype)).max(1)
     assert (distances <= 2).all(), (dtype, distances)
+
+
+@triton.jit
+def product_of_each_type(f16, bf16, f32, i8, addends, out, TF32: tl.constexpr):
+    at = tl.arange(0, 32)[:, None] * 32 + tl.arange(0, 32)[None, :]
+    for n in tl.static_range(5):
+        source = (f16, bf16, f32, f32, i8)[n] + at
+        a, b = tl.load(source), tl.load(source + 1024)
+        sums = tl.load(addends + at)
+        if n == 4:
+            sums = tl.dot(a, b, sums.to(tl.int32), out_dtype=tl.int32).to(tl.float32)
+        else:
+            sums = tl.dot(a, b, sums, input_precision="tf32" if n == 3 and TF32 else "ieee")
+        tl.store(out + n * 1024 + at, sums)
+
+
+def check_types(chip, **options):
+    factors, addends, out = (rng.integers(-99, 100, (n, 32, 32)).astype("f4") for n in (2, 1, 5))
+    expected = (factors[0] @ factors[1] + addends).repeat(5, 0)
+    arguments = factors.astype("f2"), to_bf16(factors), factors, factors.astype("i1"), addends, out
+    ir = launch(chip, product_of_each_type, 1, 1, arguments, {"TF32": chip == "gfx942"}, **options)
+    np.testing.assert_array_equal(out, expected, err_msg=chip)
+    return ir
+
+
+def check_matmul(chip, m, n, k):
+    a, b = (rng.integers(-4, 5, shape).astype("f2") for shape in ((m, k), (k, n)))
+    c = np.zeros((m, n), "f2")
+    blocks = triton.cdiv(m, 64) * triton.cdiv(n, 64)
+    arguments = a, b, c, *np.int32([m, n, k])
+    ir = launch(chip, matmul, blocks, 4, arguments, {"TM": 64, "TN": 64, "TK": 32})
+    np.testing.assert_array_equal(c, a.astype("f4") @ b, err_msg=chip)
+    return ir
+
+
+def check_attention(chip, length):
+    q, k, v, o = rng.standard_normal((4, 1, length, 64)).astype("f2")
+    arguments = q, k, v, o, np.int32(length), np.float32(0.125)
+    constants = {"FEATURES": 64, "TQ": 64, "TK": 32}
+    ir = launch(chip, attention, triton.cdiv(length, 64), 2, arguments, constants)
+    np.testing.assert_allclose(o, attend(q, k, v, 0.125), 2e-3, 2e-3, err_msg=chip)
+    return ir
+
+
+# Between them, these use every matrix instruction that the emulator has for AMD.
+FLOAT_MFMAS = "32x32x8f16 16x16x16f16 32x32x8bf16 16x16x16bf16 32x32x2f32 16x16x4f32"
+for chip, family, instructions in (
+    ("gfx90a", "mfma", f"{FLOAT_MFMAS} 32x32x8i8 16x16x16i8"),
+    ("gfx942", "mfma", f"{FLOAT_MFMAS} 32x32x16.i8 16x16x32.i8 32x32x4.xf32 16x16x8.xf32"),
+    ("gfx1100", "wmma", "16x16x16.f16 16x16x16.bf16 16x16x16.iu8"),
+):
+    assert family in check_matmul(chip, 70, 80, 112)
+    assert family in check_attention(chip, 100)
+    ir = "".join(
+        check_types(chip, matrix_instr_nonkdim=size)
+        for size in ((16, 32) if family == "mfma" else (16,))
+    )
+    for instruction in instructions.split():
+        assert instruction in ir, f"the kernels for {chip} no longer use {instruction}"

@@ -14,6 +14,7 @@ namespace mlir::tile::simt::air {
 constexpr unsigned kSIMDGroupSize = 32;
 
 void addMathIntrinsics(IntrinsicTable &table);
+void addMatrixIntrinsics(IntrinsicTable &table);
 /// Barriers, operations across lanes, atomics and coherent accesses.
 void addThreadIntrinsics(IntrinsicTable &table);
 

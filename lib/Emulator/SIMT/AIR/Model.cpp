@@ -197,6 +197,7 @@ TargetModel simt::getAIRModel(const TargetInfo &target) {
   // The translation itself makes calls of llvm.fma.
   addCommonIntrinsics(model.intrinsics);
   air::addMathIntrinsics(model.intrinsics);
+  air::addMatrixIntrinsics(model.intrinsics);
   air::addThreadIntrinsics(model.intrinsics);
   return model;
 }

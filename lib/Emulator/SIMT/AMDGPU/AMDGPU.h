@@ -21,6 +21,7 @@ struct Chip {
 void addBufferIntrinsics(IntrinsicTable &table, const Chip &chip);
 void addLaneIntrinsics(IntrinsicTable &table, const Chip &chip);
 void addMathIntrinsics(IntrinsicTable &table);
+void addMatrixIntrinsics(IntrinsicTable &table, const Chip &chip);
 
 /// `fdiv`, which `afn` turns into a product with the native reciprocal.
 Scalars lowerDivision(Emitter &emitter, const Operation &operation);

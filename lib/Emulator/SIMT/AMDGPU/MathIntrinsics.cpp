@@ -128,6 +128,22 @@ static uint64_t getTwoOverPi(uint64_t bits, uint64_t segment) {
   return std::bit_cast<uint64_t>(std::ldexp(run.roundToDouble(), scale));
 }
 
+/// `perm`: each byte of `selectors` picks one of the eight bytes of `high` and
+/// `low`, the sign of one of their halves, zero or all ones.
+static uint64_t permuteBytes(uint64_t high, uint64_t low, uint64_t selectors) {
+  uint64_t bytes = high << 32 | low, result = 0;
+  for (unsigned shift = 0; shift < 32; shift += 8) {
+    unsigned selector = selectors >> shift & 0xFF;
+    uint8_t byte = selector == 12 ? 0 : 0xFF;
+    if (selector < 8)
+      byte = bytes >> selector * 8;
+    else if (selector < 12)
+      byte *= bytes >> ((selector - 8) * 16 + 15) & 1;
+    result |= uint64_t{byte} << shift;
+  }
+  return result;
+}
+
 void amdgpu::addMathIntrinsics(IntrinsicTable &table) {
   using enum FloatOpcode;
   static constexpr std::pair<const char *, FloatOpcode> native[] = {
@@ -164,6 +180,13 @@ void amdgpu::addMathIntrinsics(IntrinsicTable &table) {
   table.add("llvm.amdgcn.fract", lowerFractionalPart);
   table.add("llvm.amdgcn.fmed3", lowerMedian);
   table.add("llvm.amdgcn.class", lowerClassTest);
+  table.add("llvm.amdgcn.perm",
+            [](Emitter &emitter, const Operation &call) -> Scalars {
+              Value *word = emitter.callHost(
+                  permuteBytes,
+                  {call.getScalar(0), call.getScalar(1), call.getScalar(2)});
+              return {emitter.CreateTrunc(word, emitter.getInt32Ty())};
+            });
   table.add("llvm.amdgcn.trig.preop",
             [](Emitter &emitter, const Operation &call) -> Scalars {
               return {emitter.callHost(getTwoOverPi,

@@ -137,5 +137,6 @@ TargetModel simt::getAMDGPUModel(const TargetInfo &target) {
   amdgpu::addBufferIntrinsics(model.intrinsics, chip);
   amdgpu::addLaneIntrinsics(model.intrinsics, chip);
   amdgpu::addMathIntrinsics(model.intrinsics);
+  amdgpu::addMatrixIntrinsics(model.intrinsics, chip);
   return model;
 }

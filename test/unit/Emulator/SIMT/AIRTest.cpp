@@ -96,3 +96,26 @@ TEST_F(AIRTest, AWordMayEncloseTheEndOfABuffer) {
   ASSERT_EQ(device->excludeLeadingBytes(a, 4).message, "");
   EXPECT_FINDING(runAIR(load, 2), "out-of-bounds access");
 }
+
+// Lanes 1, 2, 8 and 16 start at (0, 2), (1, 0), (0, 4) and (4, 0).
+TEST_F(AIRTest, MultipliesMatrices) {
+  std::string product = "<64 x float> @air.simdgroup_matrix_8x8_multiply_"
+                        "accumulate.v64f32.v64f32.v64f32.v64f32";
+  declarations =
+      "declare " + product + "(<64 x float>, <64 x float>, <64 x float>)";
+  // The left matrix has a single one, at (4, 1): it moves row 1 to row 4.
+  ASSERT_EQ(runAIR(R"(%is16 = icmp eq i32 %t, 16
+      %one = select i1 %is16, float 1.0, float 0.0
+      %left = insertelement <64 x float> zeroinitializer, float %one, i32 1
+      %lane = uitofp i32 %t to float
+      %right = insertelement <64 x float> zeroinitializer, float %lane, i32 0
+      %d = call )" +
+                   product + R"((<64 x float> %left, <64 x float> %right,
+                                 <64 x float> zeroinitializer)
+      %first = extractelement <64 x float> %d, i32 0
+      store float %first, ptr addrspace(1) %at)"),
+            "");
+  std::vector<float> expected(32);
+  expected[16] = 2, expected[17] = 3, expected[24] = 10, expected[25] = 11;
+  EXPECT_EQ(download<float>(a, 32), expected);
+}

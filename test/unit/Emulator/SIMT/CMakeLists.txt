@@ -1,6 +1,7 @@
 add_tile_unittest(TileSIMTEmulator
   AIRTest.cpp
   AMDGPULanesTest.cpp
+  AMDGPUMatrixTest.cpp
   AMDGPUTest.cpp
   DeviceTest.cpp
   FindingsTest.cpp
