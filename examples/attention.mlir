@@ -35,7 +35,8 @@ func.func private @common_shape(%q: !heads, %k: !heads, %v: !heads, %o: !heads) 
 }
 
 // Gives -inf to each key that comes after its query. Only tiles on the diagonal have any.
-func.func private @hide_future(%scores: !scores, %first_query: index, %first_key: index) -> !scores {
+func.func private @hide_future(%scores: !scores, %first_query: index, %first_key: index)
+    -> !scores {
   %on_diagonal = arith.cmpi sge, %first_key, %first_query : index
   %visible = scf.if %on_diagonal -> !scores {
     %distance = arith.subi %first_key, %first_query : index
@@ -110,7 +111,8 @@ func.func @attention(%q: !heads64, %k: !heads64, %v: !heads64, %o: !heads64, %sc
       %value = tile.load %v[%head, %at, %c0] : !heads64 -> tensor<64x64xf16>
       %turned = tile.transpose %key [1, 0] : tensor<64x64xf16> -> tensor<64x64xf16>
       %zeros = arith.constant dense<0.0> : !scores
-      %products = tile.dot %query, %turned, %zeros : tensor<128x64xf16>, tensor<64x64xf16> -> !scores
+      %products = tile.dot %query, %turned, %zeros
+          : tensor<128x64xf16>, tensor<64x64xf16> -> !scores
       %weights, %decay, %new_peak, %new_norm =
           func.call @weigh(%products, %scale, %first, %at, %peak, %norm)
           : (!scores, f32, index, index, !column, !column) -> (!weights, !column, !column, !column)
@@ -159,7 +161,8 @@ func.func @attention_96(%q: !heads96, %k: !heads96, %v: !heads96, %o: !heads96, 
       %value = tile.load %v[%head, %at, %c0] : !heads96 -> tensor<64x96xf16>
       %turned = tile.transpose %key [1, 0] : tensor<64x96xf16> -> tensor<96x64xf16>
       %zeros = arith.constant dense<0.0> : !scores
-      %products = tile.dot %query, %turned, %zeros : tensor<128x96xf16>, tensor<96x64xf16> -> !scores
+      %products = tile.dot %query, %turned, %zeros
+          : tensor<128x96xf16>, tensor<96x64xf16> -> !scores
       %weights, %decay, %new_peak, %new_norm =
           func.call @weigh(%products, %scale, %first, %at, %peak, %norm)
           : (!scores, f32, index, index, !column, !column) -> (!weights, !column, !column, !column)
@@ -208,7 +211,8 @@ func.func @attention_128(%q: !heads128, %k: !heads128, %v: !heads128, %o: !heads
       %value = tile.load %v[%head, %at, %c0] : !heads128 -> tensor<64x128xf16>
       %turned = tile.transpose %key [1, 0] : tensor<64x128xf16> -> tensor<128x64xf16>
       %zeros = arith.constant dense<0.0> : !scores
-      %products = tile.dot %query, %turned, %zeros : tensor<128x128xf16>, tensor<128x64xf16> -> !scores
+      %products = tile.dot %query, %turned, %zeros
+          : tensor<128x128xf16>, tensor<128x64xf16> -> !scores
       %weights, %decay, %new_peak, %new_norm =
           func.call @weigh(%products, %scale, %first, %at, %peak, %norm)
           : (!scores, f32, index, index, !column, !column) -> (!weights, !column, !column, !column)

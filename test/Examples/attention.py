@@ -1,17 +1,11 @@
 # RUN: %python %s
 import numpy as np
-from tiletest import EXAMPLES, At, Program, targets_with
+from targets import DOT_TARGETS, MATRIX_CHIPS
+from tiletest import EXAMPLES, At, Program, attend, targets_with
 
 program = Program(EXAMPLES / "attention.mlir")
 rng = np.random.default_rng(0)
-QUICK = targets_with(speed=True)
-
-
-def attend(q, k, v, scale):
-    scores = q.astype("f8") @ k.astype("f8").swapaxes(1, 2) * scale
-    scores = np.where(np.tri(q.shape[1], dtype=bool), scores, -np.inf)
-    weights = np.exp(scores - scores.max(2, keepdims=True))
-    return weights / weights.sum(2, keepdims=True) @ v
+QUICK = targets_with(speed=True, among=DOT_TARGETS)
 
 
 def check(heads, length, features, scale, offset=0, targets=QUICK):
@@ -26,6 +20,11 @@ def check(heads, length, features, scale, offset=0, targets=QUICK):
 
 
 check(1, 137, 64, 0.125)
+check(2, 37, 96, -0.1)
+check(1, 70, 128, 0.3)
+# More trips than stages; then the general version.
+check(1, 330, 64, 0.125, targets=MATRIX_CHIPS)
+check(2, 65, 64, 0.0, offset=3, targets=MATRIX_CHIPS)
 
 q = np.zeros((2, 3, 64), "f2")
 for other in (q[1:], q[:, 1:]):

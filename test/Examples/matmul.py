@@ -1,10 +1,11 @@
 # RUN: %python %s
 import numpy as np
+from targets import DOT_TARGETS, MATRIX_CHIPS
 from tiletest import EXAMPLES, At, Program, targets_with
 
 program = Program(EXAMPLES / "matmul.mlir")
 rng = np.random.default_rng(0)
-QUICK = targets_with(speed=True)
+QUICK = targets_with(speed=True, among=DOT_TARGETS)
 
 
 def check(m, n, k, offsets=(0, 0, 0), targets=QUICK):
@@ -17,6 +18,11 @@ def check(m, n, k, offsets=(0, 0, 0), targets=QUICK):
 
 check(37, 51, 19)
 check(136, 200, 72)
+for depth in (0, 1, 8):
+    check(9, 16, depth)
+# A full tile and an edge, with more trips than stages.
+check(128, 264, 392, targets=MATRIX_CHIPS)
+check(24, 40, 136, offsets=(3, 1, 5), targets=MATRIX_CHIPS)
 
 a = np.zeros((2, 3), "f2")
 program.expect_error("b must have a row for each column of a", a, a, a, targets=["reference"])

@@ -27,6 +27,8 @@ class Target:
     # Whether `math.fma` rounds its product.
     splits_fma: bool = False
     max_atomic_bits: int = 64
+    # A chip for each kind of matrix unit in this target's family.
+    matrix_chips: tuple[str, ...] = ()
     # Whether the engine interprets each instruction, so that large inputs would take too long.
     is_slow: bool = False
     print_log_words: int = 2**18
@@ -39,9 +41,9 @@ class Target:
 
 REFERENCE = Target("reference", counts_traffic=False)
 TABLE = [
-    Target("sm_90", math_library=True),
-    Target("gfx942", math_library=True),
-    Target("gfx1100", math_library=True),
+    Target("sm_90", math_library=True, matrix_chips=("sm_80", "sm_90")),
+    Target("gfx942", math_library=True, matrix_chips=("gfx90a", "gfx942")),
+    Target("gfx1100", math_library=True, matrix_chips=("gfx1100",)),
     # Lavapipe, under the validation layer: see vulkan.cfg.py.
     Target(
         "vulkan",
@@ -59,6 +61,7 @@ TABLE = [
         missing_types=("f64",),
         flushes_subnormals=True,
         max_atomic_bits=32,
+        matrix_chips=("apple",),
     ),
     Target(
         "ipu2",
@@ -90,6 +93,11 @@ TARGETS = [REFERENCE.name, *COMPILED_TARGETS]
 def describe(name):
     """The row of a target. A chip that has none is taken to lack nothing."""
     return next((target for target in (REFERENCE, *TABLE) if target.name == name), Target(name))
+
+
+MATRIX_CHIPS = [chip for name in TARGETS for chip in describe(name).matrix_chips]
+# For programs that multiply matrices.
+DOT_TARGETS = list(dict.fromkeys(TARGETS + MATRIX_CHIPS))
 
 
 def targets_with(
