@@ -9,7 +9,7 @@ from tile_bench.isa import format_widths
 
 for chip in ("sm_90", "gfx942"):
     print(chip)
-    for case in CASES:
+    for case in (case for case in CASES if not case.multiply_adds):
         for name, c in count_triton(chip, case).items():
             widths = format_widths(c.loads), format_widths(c.stores)
             control = c.guarded_accesses, c.branches, c.barriers

@@ -36,3 +36,12 @@ assert sass.count_listing(LISTING, LOG) == {
     "f": Counts(3, 12, 0, 0, Counter([128]), Counter([32]), 0, 0, 0),
     "f__general": Counts(9, 40, 8, 24, Counter([16]), Counter([64]), 1, 2, 1),
 }
+
+WARNING = """ptxas info    : (C7510) Potential Performance Loss: wgmma.mma_async instructions are \
+serialized due to insufficient register resources for the wgmma pipeline in the function 'f'"""
+products = LISTING.replace("LDG.E.128.CONSTANT", "HGMMA.64x256x16.F32").replace(
+    "STG.E ", "UTMALDG.2D "
+)
+fast, general = (sass.count_listing(products, WARNING + LOG)[name] for name in ("f", "f__general"))
+assert fast.matrix_products == {"HGMMA": 1} and fast.copies_to_shared == {"UTMALDG": 1}
+assert fast.serialised and not general.serialised

@@ -53,3 +53,24 @@ large, small = (next(c for c in cells if c[:1] == [f"gelu, {r}"]) for r in ("ali
 assert large[2] == "400.0 ± 0.0" and large[6] == "failed" and large[8:10] == ["2684", "90.0%"]
 assert small[2] == "3.0 ± 0.0"
 assert "2684" in ElementTree.fromstring(report.chart.to_svg()).itertext()
+
+
+def product(entry, regime=Regime.PRODUCT, **changes):
+    case = next(case for case in CASES if case.entry == entry)
+    return Row(Workload(case, regime), outcomes=row(regime, **changes).outcomes)
+
+
+for given, expected in (
+    (product("matmul", eager=91), "met"),
+    (product("matmul", eager=89), "**missed**"),
+    (product("matmul", Regime.LARGE_PRODUCT, triton=99), "**missed**"),
+    (product("matmul", eager=None), "undecided"),
+    (product("matmul", Regime.RAGGED_PRODUCT, triton=50), "none"),
+    (product("attention", eager=50), "met"),
+    (product("attention", triton=99), "**missed**"),
+):
+    assert decide(given) == expected, (given.outcomes, expected)
+
+report = Report()
+add_times(report, [product("matmul", ours=200), product("attention_128", ours=400)])
+assert "| 687 ± 0 " in str(report) and "| 344 ± 0 " in str(report), report

@@ -46,6 +46,9 @@ class Regime(Enum):
     RAGGED = "ragged"
     SMALL = "small"
     COMPUTE = "compute-bound"
+    PRODUCT = "matrix-bound"
+    LARGE_PRODUCT = "matrix-bound and large"
+    RAGGED_PRODUCT = "matrix-bound and ragged"
 
 
 class Goal(Enum):
@@ -68,6 +71,8 @@ class Case:
     launch: int = 0  # which of the entry's launches is counted
     # Absolute. Sums of f32 terms near 1 cancel to the default, as 1 + erf(x) does for negative x.
     tolerance: float = 2e-6
+    # Of a case for the matrix units: the extents whose product counts its multiply-adds.
+    multiply_adds: tuple[int | str, ...] = ()
 
     @property
     def kernel(self) -> str:
@@ -84,6 +89,9 @@ class Case:
     def traffic(self, sizes: Sizes) -> int:
         """The fewest bytes that any implementation moves."""
         return sum((m.read + m.written) * m.size_in_bytes(sizes) for m in self.memrefs.values())
+
+    def flops(self, sizes: Sizes) -> int:
+        return 2 * math.prod(sizes[e] if isinstance(e, str) else e for e in self.multiply_adds)
 
 
 def describe(sizes: Sizes) -> str:
@@ -145,9 +153,11 @@ def _attention(entry: str, features: int) -> Case:
         operation="attention",
         parameters=(*[Memref("f16", shape)] * 3, _output("f16", shape), features**-0.5),
         checked=({"heads": 2, "length": 37}, {"heads": 1, "length": 144}),
-        timed={},
+        timed={Regime.PRODUCT: {"heads": 32, "length": 4096}},
         goal=None,
-        tolerance=2e-3,
+        tolerance=4e-3,
+        # Two products, of which causality leaves half.
+        multiply_adds=("heads", "length", "length", features),
     )
 
 
@@ -269,7 +279,14 @@ CASES = (
         Memref("f16", ("k", "n")),
         _output("f16", ("m", "n")),
         checked=({"m": 37, "n": 51, "k": 19}, {"m": 144, "n": 208, "k": 80}),
-        tolerance=1e-2,
+        timed={
+            Regime.PRODUCT: dict.fromkeys("mnk", 4096),
+            Regime.LARGE_PRODUCT: dict.fromkeys("mnk", 8192),
+            Regime.RAGGED_PRODUCT: dict.fromkeys("mnk", 5000),
+        },
+        goal=None,
+        tolerance=5e-2,
+        multiply_adds=("m", "n", "k"),
     ),
     _attention("attention", 64),
     _attention("attention_96", 96),

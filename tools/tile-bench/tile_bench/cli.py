@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-from . import air_counts, code_counts, compile_time, ipu_cycles, pass_effects
+from . import air_counts, code_counts, compile_time, ipu_cycles, matrix_counts, pass_effects
 from .cases import CASES, Case
 from .device import session
 from .device.bundle import Bundle
@@ -17,7 +17,7 @@ from .report import Page, Report
 from .targets import DEFAULT_CHIPS, TARGETS
 from .toolchain import Toolchain
 
-PARTS = ("code", "air", "passes", "compile-time", "ipu", "device")
+PARTS = ("code", "matrix", "air", "passes", "compile-time", "ipu", "device")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -51,7 +51,9 @@ def main() -> int:
         "Or bundle, which packs the device part for a machine without the compiler",
     )
     parser.add_argument(
-        "--target", choices=TARGETS, help="default: sm_90, and for the code part also gfx942"
+        "--target",
+        choices=TARGETS,
+        help="default: sm_90, and for the code and matrix parts also gfx942",
     )
     parser.add_argument("--repeat", type=int, default=15, help="timed compiles; default: 15")
     parser.add_argument(
@@ -68,11 +70,14 @@ def main() -> int:
         parser.error(f"--repeat must be positive, not {args.repeat}")
 
     cases = _select(CASES, args.kernel)
+    products = [case for case in cases if case.multiply_adds]
+    others = [case for case in cases if not case.multiply_adds]
     parts: dict[str, Callable[[Toolchain], Report]] = {
-        "code": lambda tools: code_counts.measure(tools, cases),
+        "code": lambda tools: code_counts.measure(tools, others),
+        "matrix": lambda tools: matrix_counts.measure(tools, products, args.repeat),
         "air": lambda tools: air_counts.measure(tools, cases),
-        "passes": lambda tools: pass_effects.measure(tools, cases),
-        "compile-time": lambda tools: compile_time.measure(tools, cases, args.repeat),
+        "passes": lambda tools: pass_effects.measure(tools, others),
+        "compile-time": lambda tools: compile_time.measure(tools, others, args.repeat),
         "ipu": lambda tools: ipu_cycles.measure(Toolchain(tools.build, "ipu2")),
         "device": lambda tools: _measure_device(tools, cases, args.dry_run),
         "bundle": lambda tools: _write_bundle(tools, cases, args.output),
@@ -81,7 +86,7 @@ def main() -> int:
     measures: dict[str, Callable[[], Report]] = {
         _name_section(part, chip): partial(parts[part], Toolchain(args.build, chip))
         for part in args.parts or PARTS
-        for chip in (chips if part == "code" else chips[:1])
+        for chip in (chips if part in ("code", "matrix") else chips[:1])
     }
     return _run(parser, args, measures, bool(args.parts))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .cases import Case, Goal
 from .chart import Chart
-from .errors import BenchError, require_module
+from .errors import BenchError, Unavailable, require_module
 from .goals import Comparison, judge_full_tiles
 from .isa import Counts, format_widths
 from .report import Report
@@ -61,13 +61,14 @@ def count_triton(chip: str, case: Case) -> dict[str, Counts]:
     }
     counts = {}
     for name, operations in forms.items():
-        if case.operation in operations:
-            assembly = triton_compiler.prepare(case, target, operations)()
-            (counts[name],) = target.isa.count(assembly).values()
+        if compile_afresh := triton_compiler.prepare(case, target, operations):
+            (counts[name],) = target.isa.count(compile_afresh()).values()
     return counts
 
 
 def measure(tools: Toolchain, cases: Sequence[Case]) -> Report:
+    if not cases:
+        raise Unavailable("these kernels are counted in the matrix part")
     require_module("triton")
     from .peers import triton_compiler
 

@@ -2,7 +2,7 @@
 
 import tempfile
 import timeit
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from .cases import Case
@@ -50,17 +50,17 @@ def generate_kernel(stages: int, elements: int) -> str:
 
 def measure(tools: Toolchain, cases: Sequence[Case], repeat: int) -> Report:
     require_module("triton")
-    from .peers import triton_compiler, triton_kernels
+    from .peers import triton_compiler
 
-    cases = [case for case in cases if case.operation in triton_kernels.OPERATIONS]
-    if not cases:
-        raise Unavailable("Triton has none of these operations")
     times, megabytes = {}, {}
     for case in cases:
-        ours, megabytes[case.entry] = _measure_ours(tools, tools.source(case), case.entry, repeat)
-        compile_afresh = triton_compiler.prepare(case, TARGETS[tools.chip])
-        theirs = 1e3 * min(timeit.repeat(compile_afresh, number=1, repeat=1 + repeat)[1:])
-        times[case.entry] = (ours, theirs)
+        if compile_afresh := triton_compiler.prepare(case, TARGETS[tools.chip]):
+            ours, megabytes[case.entry] = measure_ours(
+                tools, tools.source(case), case.entry, repeat
+            )
+            times[case.entry] = (ours, measure_triton(compile_afresh, repeat))
+    if not times:
+        raise Unavailable("Triton has none of these operations, or the matrix part times them")
 
     report = Report()
     report.add_text(
@@ -88,7 +88,12 @@ def measure(tools: Toolchain, cases: Sequence[Case], repeat: int) -> Report:
     return report
 
 
-def _measure_ours(tools: Toolchain, source: Path, entry: str, repeat: int) -> tuple[float, int]:
+def measure_triton(compile_afresh: Callable[[], str], repeat: int) -> float:
+    """In milliseconds."""
+    return 1e3 * min(timeit.repeat(compile_afresh, number=1, repeat=1 + repeat)[1:])
+
+
+def measure_ours(tools: Toolchain, source: Path, entry: str, repeat: int) -> tuple[float, int]:
     """Returns the milliseconds of a compile in process, and the megabytes of `tile-compile`."""
     timer = tools.program("time-compile", "libexec")
     options = (f"--target={tools.chip}", f"--entry={entry}", f"--repeat={1 + repeat}")
@@ -105,7 +110,7 @@ def _add_growth(report: Report, tools: Toolchain, repeat: int) -> None:
         source = Path(scratch, "generated.mlir")
         for name, size in GROWTH.items():
             source.write_text(generate_kernel(*size))
-            results[name] = _measure_ours(tools, source, "generated", repeat)
+            results[name] = measure_ours(tools, source, "generated", repeat)
     base, _ = next(iter(results.values()))
     report.add_table(
         ["Generated kernel", "mlir-tile, ms", "Growth", "`tile-compile` peak, MB"],

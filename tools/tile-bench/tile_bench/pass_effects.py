@@ -7,6 +7,7 @@ from pathlib import Path
 
 from .cases import Case
 from .code_counts import count_ours
+from .errors import Unavailable
 from .report import Report
 from .targets import TARGETS
 from .toolchain import Toolchain
@@ -22,6 +23,8 @@ SETTINGS = {
 
 
 def measure(tools: Toolchain, cases: Sequence[Case]) -> Report:
+    if not cases:
+        raise Unavailable("the passes part leaves out matrix products")
     totals = {name: Counter[str]() for name in SETTINGS}
     wrong: dict[str, list[str]] = {name: [] for name in SETTINGS}
     with tempfile.TemporaryDirectory() as folder:

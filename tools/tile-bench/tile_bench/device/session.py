@@ -19,7 +19,7 @@ from .checks import checks_of, open_driver, run_check
 from .isolation import Failure, run_isolated
 from .workloads import Contender, Timing, Workload, workloads_of
 
-TOTAL_SECONDS = 270
+TOTAL_SECONDS = 420
 # However long the earlier stages take, this much is left for each contender.
 RESERVED_SECONDS = 25
 

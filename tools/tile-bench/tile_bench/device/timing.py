@@ -1,6 +1,7 @@
 """Times one contender on one workload, once it has given the right answer there."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from statistics import median
 from typing import Any
 
@@ -121,18 +122,15 @@ def _list_calls(
             yield "", Library(bundle.library(case)).bind(case, problem.sizes, addresses, stream)
         case Contender.OURS:
             yield "", lambda: _call_through_mock(bundle, problem)
-        case Contender.COPY if Regime.COMPUTE not in case.timed:
+        case Contender.COPY if Regime.COMPUTE not in case.timed and not case.multiply_adds:
             words, device = case.traffic(problem.sizes) // 32 * 4, problem.output.device
             source = torch.randn(words, dtype=torch.float32, device=device)
             target = torch.empty_like(source)
             yield "", lambda: target.copy_(source)
         case Contender.TRITON | Contender.TRITON_WORKAROUND:
-            from ..peers.triton_kernels import OPERATIONS, WORKAROUNDS
-
-            operations = OPERATIONS if contender is Contender.TRITON else WORKAROUNDS
-            if case.operation in operations:
-                for launch in operations[case.operation](*arguments):
-                    yield str(launch), launch
+            yield from _list_triton_calls(contender, problem)
+        case Contender.COMPILED if case.multiply_adds:
+            pass  # It would call the same library as eager PyTorch.
         case Contender.EAGER | Contender.COMPILED:
             function = torch_operations.OPERATIONS[case.operation]
             if contender is Contender.COMPILED:
@@ -140,6 +138,20 @@ def _list_calls(
                 torch.compiler.reset()
                 function = torch.compile(function, fullgraph=True, dynamic=False)
             yield "", lambda: function(*arguments)
+
+
+def _list_triton_calls(contender: Contender, problem: _Problem) -> Iterator[tuple[str, Call]]:
+    from triton.runtime.errors import OutOfResources
+
+    from ..peers.triton_kernels import DESCRIBED, OPERATIONS, WORKAROUNDS
+
+    for operations in (OPERATIONS, DESCRIBED) if contender is Contender.TRITON else (WORKAROUNDS,):
+        if operation := operations.get(problem.case.operation):
+            for launch in operation(*problem.arguments):
+                # As in Triton's autotuner, a configuration that the GPU cannot hold drops out.
+                with suppress(OutOfResources):
+                    launch()
+                    yield str(launch), launch
 
 
 def _call_through_mock(bundle: Bundle, problem: _Problem) -> None:

@@ -11,6 +11,7 @@ from .workloads import Contender, Timing, Workload
 
 COPY_FRACTION_GOAL = 0.9
 RAGGED_SPEEDUP_GOAL = 1.2
+CUBLAS_FRACTION_GOAL = 0.9
 
 _TRITONS = (Contender.TRITON, Contender.TRITON_WORKAROUND)
 _PEERS = (*_TRITONS, Contender.EAGER, Contender.COMPILED)
@@ -53,6 +54,12 @@ def decide(row: Row) -> str:
         conditions, decisive = (beats(_PEERS, 1), near_copy), False
     elif row.workload.regime is Regime.COMPUTE:
         conditions, decisive = (beats(_PEERS, 1),), False
+    elif row.workload.case.multiply_adds:
+        if row.workload.regime is Regime.RAGGED_PRODUCT:
+            return "none"
+        conditions, decisive = (beats(_TRITONS, 1),), False
+        if row.workload.case.operation == "matmul":
+            conditions += (beats((Contender.EAGER,), CUBLAS_FRACTION_GOAL),)
     else:
         conditions, decisive = (beats(_TRITONS, RAGGED_SPEEDUP_GOAL), near_copy), True
     if decisive in conditions:
@@ -61,7 +68,8 @@ def decide(row: Row) -> str:
 
 
 def add_times(report: Report, rows: Sequence[Row]) -> None:
-    large = [row for row in rows if row.workload.regime is not Regime.SMALL]
+    products = [row for row in rows if row.workload.case.multiply_adds]
+    large = [row for row in rows if row.workload.regime is not Regime.SMALL and row not in products]
     small = [row for row in rows if row.workload.regime is Regime.SMALL]
     names = [who.value for who in Contender]
     report.add_text(
@@ -74,6 +82,8 @@ def add_times(report: Report, rows: Sequence[Row]) -> None:
         ["Kernel", "Size", *names, "Our GB/s", "Of copy", "Goal"],
         ([*_time_cells(row), *_bandwidth_cells(row), decide(row)] for row in large),
     )
+    if products:
+        _add_products(report, products)
     report.add_text("Microseconds per call from Python on small data, back to back.")
     report.add_table(["Kernel", "Size", *names], map(_time_cells, small))
     report.add_table(
@@ -81,7 +91,7 @@ def add_times(report: Report, rows: Sequence[Row]) -> None:
         (
             [row.workload]
             + [row.timings[who].configuration if who in row.timings else "" for who in _TRITONS]
-            for row in large
+            for row in large + products
         ),
     )
     bandwidths = {
@@ -91,6 +101,34 @@ def add_times(report: Report, rows: Sequence[Row]) -> None:
     }
     if bandwidths:
         report.chart = Chart("Gigabytes per second (more is better)", bandwidths)
+
+
+def _add_products(report: Report, rows: Sequence[Row]) -> None:
+    contenders = (Contender.OURS, Contender.TRITON, Contender.EAGER)
+
+    def cell(row: Row, who: Contender) -> str:
+        if timing := row.timings.get(who):
+            rate = row.workload.case.flops(row.workload.sizes) / timing.seconds / 1e12
+            return f"{rate:.0f} ± {rate * timing.noise / timing.seconds:.0f}"
+        return "failed" if row.has_failure(who) else ""
+
+    report.add_text(
+        "TFLOP/s of matrix products. PyTorch calls cuBLAS, or its fused attention. The goals, set "
+        "for an H100 and aligned sizes: no slower than Triton, and in `matmul` at least "
+        f"{CUBLAS_FRACTION_GOAL:.0%} of cuBLAS."
+    )
+    report.add_table(
+        ["Kernel", "Size", *(who.value for who in contenders), "Goal"],
+        (
+            [
+                row.workload,
+                describe(row.workload.sizes),
+                *(cell(row, who) for who in contenders),
+                decide(row),
+            ]
+            for row in rows
+        ),
+    )
 
 
 def add_dry_run(report: Report, rows: Sequence[Row]) -> None:

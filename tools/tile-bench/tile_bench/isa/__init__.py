@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from ..errors import BenchError
@@ -19,6 +19,10 @@ class Counts:
     guarded_accesses: int
     branches: int  # conditional ones
     barriers: int
+    # These two are by opcode.
+    matrix_products: Counter[str] = field(default_factory=Counter)
+    copies_to_shared: Counter[str] = field(default_factory=Counter)
+    serialised: bool = False  # whether the assembler gave up overlapping the matrix products
 
 
 class Isa(Protocol):

@@ -56,6 +56,7 @@ def _count_kernel(listing: str, resources: str) -> Counts:
         guarded_accesses=0,
         branches=sum(opcode.startswith("s_cbranch") for opcode in code),
         barriers=code.count("s_barrier"),
+        matrix_products=Counter(o for o in code if o.startswith(("v_mfma", "v_wmma"))),
     )
 
 

@@ -40,10 +40,11 @@ def count_listing(listing: str, log: str) -> dict[str, Counts]:
     """`log` is what `ptxas -v` printed."""
     logs = split(r"Compiling entry function '(\w+)'", log)
     listings = split(r"\.section\s+\.text\.(\w+)", listing)
-    return {kernel: _count_kernel(listings[kernel], logs[kernel]) for kernel in logs}
+    serialised = re.findall(r"instructions are serialized .* '(\w+)'", log)
+    return {name: _count_kernel(listings[name], logs[name], name in serialised) for name in logs}
 
 
-def _count_kernel(listing: str, log: str) -> Counts:
+def _count_kernel(listing: str, log: str, serialised: bool) -> Counts:
     code = [_parse(*fields) for fields in _INSTRUCTION.findall(listing)]
     # Every kernel ends in an unreachable branch to itself, and padding.
     while code[-1].opcode == "NOP":
@@ -60,6 +61,9 @@ def _count_kernel(listing: str, log: str) -> Counts:
         guarded_accesses=sum(opcode in ("LDG", "STG") for opcode in conditional),
         branches=sum(opcode in ("BRA", "EXIT") for opcode in conditional),
         barriers=sum(i.opcode == "BAR" for i in code),
+        matrix_products=Counter(i.opcode for i in code if i.opcode.endswith("MMA")),
+        copies_to_shared=Counter(i.opcode for i in code if i.opcode in ("UTMALDG", "LDGSTS")),
+        serialised=serialised,
     )
 
 

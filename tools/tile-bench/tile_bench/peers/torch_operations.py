@@ -7,6 +7,8 @@ import torch
 
 if torch.version.cuda:
     torch.backends.cuda.preferred_linalg_library("cusolver")
+    # Else cuBLAS may add partial sums in f16.
+    torch.backends.cuda.matmul.allow_fp16_reduced_precision_reduction = False
 
 
 def _gelu(data: torch.Tensor) -> Any:
@@ -49,6 +51,14 @@ def _lud(matrix: torch.Tensor) -> Any:
     return torch.linalg.lu_factor_ex(matrix, pivot=not matrix.is_cuda)[0]
 
 
+def _attention(
+    q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, _o: torch.Tensor, scale: float
+) -> Any:
+    """The fused kernels need a batch axis."""
+    attend = torch.nn.functional.scaled_dot_product_attention
+    return attend(q[None], k[None], v[None], is_causal=True, scale=scale)[0]
+
+
 OPERATIONS: dict[str, Callable[..., torch.Tensor]] = {
     "gelu_rows": _gelu,
     "gelu": _gelu,
@@ -61,4 +71,6 @@ OPERATIONS: dict[str, Callable[..., torch.Tensor]] = {
     "transpose": lambda src, _dst: src.t().contiguous(),
     "histogram": _histogram,
     "lud": _lud,
+    "matmul": lambda a, b, _c: torch.matmul(a, b),
+    "attention": _attention,
 }

@@ -13,7 +13,7 @@ from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource, make_backend
 from triton.runtime.jit import create_function_from_signature
 
-from ..cases import Case, Memref
+from ..cases import Case, Memref, Sizes
 from ..targets import Target
 from .triton_kernels import OPERATIONS, Operation
 
@@ -38,26 +38,37 @@ def describe() -> str:
 
 
 def prepare(
-    case: Case, target: Target, operations: dict[str, Operation] = OPERATIONS
-) -> Callable[[], str]:
-    """Returns a function that compiles `case` afresh, from source text to assembly text.
+    case: Case,
+    target: Target,
+    operations: dict[str, Operation] = OPERATIONS,
+    sizes: Sizes | None = None,
+) -> Callable[[], str] | None:
+    """Returns a function that compiles `case` afresh, from source text to assembly text, or None
+    if `operations` lack the case.
 
     Triton's own binder specialises the kernel, so it gets the hints that its JIT would derive.
     Its stages are called directly, which leaves out its cache's hashing and files.
     """
+    if case.operation not in operations:
+        return None
+    sizes = sizes or case.typical
     tensors = [
-        _AlignedTensor(_TYPES[p.dtype], p.extents(case.typical)) if isinstance(p, Memref) else p
+        _AlignedTensor(_TYPES[p.dtype], p.extents(sizes)) if isinstance(p, Memref) else p
         for p in case.parameters
     ]
-    launch = next(operations[case.operation](*tensors))
+    launch = next(operations[case.operation](*tensors), None)
+    if not launch:
+        return None
     gpu = GPUTarget(*target.triton)
     # A launch counts warps of 32 threads, and must keep its threads on a chip with wider ones.
-    kernel, settings = launch.kernel, {"num_warps": launch.warps * 32 // gpu.warp_size}
+    # A product keeps its warps, and has the back end's own number of stages.
+    warps = launch.warps if case.multiply_adds else launch.warps * 32 // gpu.warp_size
+    kernel, settings = launch.kernel, {"num_warps": warps}
     backend = make_backend(gpu)
     bind = create_function_from_signature(kernel.signature, kernel.params, type(backend))
     # The AMD binder imports PyTorch, but does not use it on a tensor that has `ptr_range`.
     with mock.patch.dict(sys.modules, torch=mock.NonCallableMock()):
-        bound = bind(*launch.arguments, launch.block, **settings)
+        bound = bind(*launch.arguments, *launch.tile_sizes, **settings)
     options, *specialisation = kernel._pack_args(backend, settings, *bound)
     source = ASTSource(kernel, *specialisation)
     stages: dict[str, Any] = {}

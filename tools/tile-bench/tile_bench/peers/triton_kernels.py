@@ -1,16 +1,21 @@
 """The operations in Triton, each with the configurations over which it is tuned.
 
 An operation takes tensors and scalars in the order of our entry, and yields its launches. The
-first launch has our tile size and thread count, and is the one whose code is counted.
+first launch has our tile size and, if the example sets one, our thread count. It is the one whose
+code is counted.
 """
 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import triton
 import triton.language as tl
+from triton.tools.tensor_descriptor import TensorDescriptor
+
+from . import triton_products
 
 
 @triton.jit
@@ -134,15 +139,24 @@ class Launch:
     kernel: Any
     programs: int | tuple[int, int]
     arguments: tuple[Any, ...]
-    block: int
+    block: int | tuple[int, ...]
     warps: int
+    stages: int | None = None
+
+    @property
+    def tile_sizes(self) -> tuple[int, ...]:
+        return self.block if isinstance(self.block, tuple) else (self.block,)
 
     def __call__(self) -> None:
         grid = self.programs if isinstance(self.programs, tuple) else (self.programs,)
-        self.kernel[grid](*self.arguments, self.block, num_warps=self.warps)
+        stages = {"num_stages": self.stages} if self.stages else {}
+        self.kernel[grid](*self.arguments, *self.tile_sizes, num_warps=self.warps, **stages)
 
     def __str__(self) -> str:
-        return f"block {self.block}, {self.warps} warps"
+        words = [f"block {'x'.join(map(str, self.tile_sizes))}", f"{self.warps} warps"]
+        words += [f"{self.stages} stages"] * bool(self.stages)
+        words += ["descriptors"] * isinstance(self.arguments[0], TensorDescriptor)
+        return ", ".join(words)
 
 
 Operation = Callable[..., Iterator[Launch]]
@@ -213,6 +227,50 @@ def _lu_interior(matrix: Any) -> Iterator[Launch]:
     yield Launch(lu_interior, (tiles, tiles), (matrix, n, pivot), 64, 8)
 
 
+def _describe(tensor: Any, *block: int) -> Any:
+    shape = list(tensor.shape)
+    strides = [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
+    return TensorDescriptor(tensor, shape, strides, list(block))
+
+
+def _matmul(a: Any, b: Any, c: Any, described: bool = False) -> Iterator[Launch]:
+    (m, k), n = a.shape, b.shape[1]
+    for tm, tn, tk, warps, stages in (
+        (128, 256, 64, 8, 3),
+        (128, 256, 64, 8, 4),
+        (256, 128, 64, 8, 4),
+        (128, 128, 64, 4, 4),
+        (128, 128, 64, 8, 3),
+    ):
+        kernel, arrays = triton_products.matmul, (a, b, c)
+        if described:
+            kernel = triton_products.matmul_described
+            arrays = _describe(a, tm, tk), _describe(b, tk, tn), _describe(c, tm, tn)
+        programs = triton.cdiv(m, tm) * triton.cdiv(n, tn)
+        yield Launch(kernel, programs, (*arrays, m, n, k), (tm, tn, tk), warps, stages)
+
+
+def _attention(
+    q: Any, k: Any, v: Any, o: Any, scale: float, described: bool = False
+) -> Iterator[Launch]:
+    heads, length, features = q.shape
+    if features != triton.next_power_of_2(features):
+        return  # Triton has no such tiles.
+    for tq, tk, warps, stages in (
+        (128, 64, 8, 3),
+        (128, 128, 8, 3),
+        (128, 64, 4, 3),
+        (64, 64, 4, 3),
+    ):
+        kernel, operands = triton_products.attention, [q, k, v, o, length]
+        if described:
+            kernel = triton_products.attention_described
+            rows = zip((q, k, v, o), (tq, tk, tk, tq), strict=True)
+            operands = [_describe(tensor, 1, count, features) for tensor, count in rows]
+        grid = triton.cdiv(length, tq), heads
+        yield Launch(kernel, grid, (*operands, scale, features), (tq, tk), warps, stages)
+
+
 OPERATIONS: dict[str, Operation] = {
     "gelu_rows": _gelu_rows,
     "gelu": _any_length(gelu_masked),
@@ -223,6 +281,14 @@ OPERATIONS: dict[str, Operation] = {
     "cumsum": _along_rows(cumsum_row),
     "transpose": _transpose,
     "histogram": _histogram,
+    "matmul": _matmul,
+    "attention": _attention,
+}
+
+# Only with tensor descriptors does Triton use TMA. Tuning covers both forms.
+DESCRIBED: dict[str, Operation] = {
+    "matmul": partial(_matmul, described=True),
+    "attention": partial(_attention, described=True),
 }
 
 # Of these, Triton has only the launch whose code is counted.
