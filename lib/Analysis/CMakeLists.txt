@@ -1,5 +1,6 @@
-add_tile_library(TileLayout Layout.cpp LayoutShapes.cpp Route.cpp
-  SharedLayout.cpp)
+add_tile_library(TileLayout Layout.cpp LayoutShapes.cpp MatrixPlan.cpp
+  Route.cpp
+  SharedLayout.cpp LINK TileTargetInfo)
 
 add_tile_library(TileAnalysis
   Accesses.cpp

@@ -1,4 +1,4 @@
-add_tile_library(TileTargetInfo TargetInfo.cpp)
+add_tile_library(TileTargetInfo MatrixInstruction.cpp TargetInfo.cpp)
 
 add_tile_library(TileCommonPipeline CommonPipeline.cpp LINK TileToGPU)
 

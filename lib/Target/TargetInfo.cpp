@@ -15,8 +15,9 @@ using namespace mlir::tile;
 
 static constexpr int64_t kSchedulersPerCore = 4;
 
-static constexpr TargetInfo describeNvidia(StringRef chip, int64_t sharedKiB,
-                                           int64_t threadsPerCore) {
+static constexpr TargetInfo
+describeNvidia(StringRef chip, int64_t sharedKiB, int64_t threadsPerCore,
+               MatrixUnit unit = MatrixUnit::Ampere) {
   return {.chip = chip,
           .architecture = Architecture::NVPTX,
           .subgroupSize = 32,
@@ -32,7 +33,10 @@ static constexpr TargetInfo describeNvidia(StringRef chip, int64_t sharedKiB,
           .maxRegistersPerThread = 255,
           .registersPerCore = 65536,
           .maxThreadsPerCore = threadsPerCore,
-          .registerGranule = 8};
+          .registerGranule = 8,
+          .matrixUnit = unit,
+          .hasAsyncCopies = true,
+          .hasTensorCopies = unit == MatrixUnit::Hopper};
 }
 
 /// A core is a compute unit, or from gfx10 on a pair of them. Each of its SIMDs
@@ -131,7 +135,7 @@ static constexpr TargetInfo describeIPU(StringRef chip) {
 static constexpr TargetInfo kTargets[] = {
     describeNvidia("sm_80", 163, 2048),
     describeNvidia("sm_89", 99, 1536),
-    describeNvidia("sm_90", 227, 2048),
+    describeNvidia("sm_90", 227, 2048, MatrixUnit::Hopper),
     describeNvidia("sm_100", 227, 2048),
     describeNvidia("sm_120", 99, 1536),
     describeAMD("gfx906", 64, 10, 256, 4, 64),

@@ -27,6 +27,9 @@ constexpr int64_t kBankBytes = 4;
 /// Selects a chip's back end, and its table in the emulator.
 enum class Architecture { NVPTX, AMDGCN, SPIRV, AIR, IPU };
 
+/// Selects a chip's list of matrix instructions.
+enum class MatrixUnit { None, Ampere, Hopper, CDNA2, CDNA3, RDNA3, Apple };
+
 /// What shared code may know about a chip. It asks about capabilities, never
 /// about the vendor.
 struct TargetInfo {
@@ -64,6 +67,11 @@ struct TargetInfo {
   /// Whether integers of 64 bits are so slow that the fast version should bound
   /// the sizes of memrefs.
   bool hasSlowWideIntegers = false;
+  MatrixUnit matrixUnit = MatrixUnit::None;
+  /// Whether threads can copy from global to shared memory without waiting.
+  bool hasAsyncCopies = false;
+  /// Whether one thread can start the copy of a whole block, by a descriptor.
+  bool hasTensorCopies = false;
 
   /// The most programs of `threads` threads along `axis` of one launch.
   int64_t getMaxGrid(unsigned axis, int64_t threads) const;

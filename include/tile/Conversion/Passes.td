@@ -29,6 +29,8 @@ def ConvertTileToGPU : Tile_Pass<"convert-tile-to-gpu"> {
                            "::mlir::gpu::GPUDialect",
                            "::mlir::LLVM::LLVMDialect",
                            "::mlir::memref::MemRefDialect",
+                           "::mlir::nvgpu::NVGPUDialect",
+                           "::mlir::NVVM::NVVMDialect",
                            "::mlir::scf::SCFDialect",
                            "::mlir::tile::TileDialect",
                            "::mlir::vector::VectorDialect"];

@@ -10,6 +10,7 @@ add_tile_library(TileToGPU
   LowerScan.cpp
   LowerShared.cpp
   LowerValues.cpp
+  MatrixOps.cpp
   TileToGPU.cpp
 
   LINK TileTransforms)

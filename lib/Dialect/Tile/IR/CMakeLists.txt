@@ -1,6 +1,7 @@
 add_tile_library(TileDialect
   DotOps.cpp
   LaunchOps.cpp
+  MatrixOps.cpp
   MemoryOps.cpp
   OccupancyGoal.cpp
   ParamOps.cpp

@@ -36,8 +36,9 @@ LogicalResult SharedAllocOp::verify() {
   }
   // C4
   for (Operation *user : getBuffer().getUsers())
-    if (!isa<SharedLoadOp, SharedRemapOp, SharedStoreOp, SharedStorePartOp>(
-            user))
+    if (!isa<CopyOp, MmaOp, PanelStoreOp, ProducerOp, RingAcquireOp,
+             RingReleaseOp, RingWaitOp, SharedLoadOp, SharedRemapOp,
+             SharedStoreOp, SharedStorePartOp>(user))
       return user->emitOpError("cannot use a shared buffer");
   return success();
 }

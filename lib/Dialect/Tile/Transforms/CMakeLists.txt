@@ -13,6 +13,8 @@ add_tile_library(TileTransforms
   Loops.cpp
   NarrowIntegers.cpp
   Occupancy.cpp
+  MatrixDots.cpp
+  OrderPrograms.cpp
   Packing.cpp
   Params.cpp
   Passes.cpp

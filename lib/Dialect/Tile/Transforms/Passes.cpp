@@ -22,6 +22,7 @@ namespace mlir::tile {
 #define GEN_PASS_DEF_TILEEXPLAINACCESSES
 #define GEN_PASS_DEF_TILEINSERTBARRIERS
 #define GEN_PASS_DEF_TILEINSERTCHECKS
+#define GEN_PASS_DEF_TILEORDERPROGRAMS
 #define GEN_PASS_DEF_TILEPROPAGATEBOUNDS
 #define GEN_PASS_DEF_TILEREUSEBUFFERS
 #define GEN_PASS_DEF_TILEUNROLL
@@ -64,6 +65,21 @@ struct ReuseBuffersPass : tile::impl::TileReuseBuffersBase<ReuseBuffersPass> {
     for (func::FuncOp entry : getEntries(getOperation()))
       if (reuseBuffers(entry))
         Simplifier(entry.getContext())(entry);
+  }
+};
+
+struct OrderProgramsPass
+    : tile::impl::TileOrderProgramsBase<OrderProgramsPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    auto order = [](LaunchOp launch, BoundsAnalysis &,
+                    const TargetInfo &target) {
+      orderPrograms(launch, target);
+      return success();
+    };
+    if (failed(transformLaunches(getOperation(), chip, order)))
+      signalPassFailure();
   }
 };
 

@@ -15,12 +15,12 @@ using namespace mlir::tile;
 namespace {
 /// An operand of a dot, in shared memory. Each step of the sum reads one line
 /// of it: a column of the left matrix, or a row of the right.
-class Factor {
+class StagedFactor {
 public:
   /// `summedAxis` is also the axis of the result along which a line repeats.
-  Factor(OpBuilder &builder, DotOp op, Value tile, int64_t summedAxis,
-         bool isUnsigned, const TargetInfo &target,
-         std::optional<TilePart> part);
+  StagedFactor(OpBuilder &builder, DotOp op, Value tile, int64_t summedAxis,
+               bool isUnsigned, const TargetInfo &target,
+               std::optional<TilePart> part);
 
   /// Line `step`, repeated to fill `type`.
   Value read(OpBuilder &builder, Value step, RankedTensorType type) const;
@@ -34,9 +34,10 @@ private:
 };
 } // namespace
 
-Factor::Factor(OpBuilder &builder, DotOp op, Value tile, int64_t summedAxis,
-               bool isUnsigned, const TargetInfo &target,
-               std::optional<TilePart> part)
+StagedFactor::StagedFactor(OpBuilder &builder, DotOp op, Value tile,
+                           int64_t summedAxis, bool isUnsigned,
+                           const TargetInfo &target,
+                           std::optional<TilePart> part)
     : isUnsigned(isUnsigned) {
   SmallVector<int64_t> lineShape, lineDims;
   SmallVector<AffineExpr> coordinates;
@@ -89,8 +90,8 @@ static Value convert(OpBuilder &builder, Location loc, Value tile, Type element,
   return arith::ExtSIOp::create(builder, loc, type, tile);
 }
 
-Value Factor::read(OpBuilder &builder, Value step,
-                   RankedTensorType type) const {
+Value StagedFactor::read(OpBuilder &builder, Value step,
+                         RankedTensorType type) const {
   Location loc = buffer.getLoc();
   Value line = SharedRemapOp::create(builder, loc, lineType, buffer, step, map,
                                      /*outside=*/nullptr);
@@ -119,10 +120,10 @@ void tile::stageDot(DotOp op, const TargetInfo &target) {
 
   auto addProducts = [&](Value start, Value steps,
                          std::optional<TilePart> part) {
-    Factor lhs(builder, op, op.getLhs(), rank - 1, op.getLhsUnsigned(), target,
-               part);
-    Factor rhs(builder, op, op.getRhs(), rank - 2, op.getRhsUnsigned(), target,
-               part);
+    StagedFactor lhs(builder, op, op.getLhs(), rank - 1, op.getLhsUnsigned(),
+                     target, part);
+    StagedFactor rhs(builder, op, op.getRhs(), rank - 2, op.getRhsUnsigned(),
+                     target, part);
     return buildTileLoop(
         build, 0, steps, start, [&](Value step, Value carried) {
           Value column = lhs.read(builder, step, type);

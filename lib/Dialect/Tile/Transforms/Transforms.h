@@ -52,6 +52,9 @@ void decomposeOps(func::FuncOp entry);
 // Versions and bounds
 //===----------------------------------------------------------------------===//
 
+/// Does the work of `tile-order-programs`.
+void orderPrograms(LaunchOp launch, const TargetInfo &target);
+
 enum class Versions { Both, Fast, General };
 
 LogicalResult versionLaunch(LaunchOp launch, const TargetInfo &target,
@@ -62,6 +65,9 @@ void foldByBounds(FunctionOpInterface function);
 
 /// Marks the `scf.if` that picks between full tiles and the edge path.
 constexpr llvm::StringLiteral kEdgeTestAttrName = "tile.edge_test";
+
+/// Marks a launch that gets no edge path.
+constexpr llvm::StringLiteral kOnePathAttrName = "tile.one_path";
 
 /// Gives full tiles a path of their own. Returns whether it changed anything.
 bool splitEdges(LaunchOp launch);

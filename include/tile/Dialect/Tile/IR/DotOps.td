@@ -20,6 +20,9 @@ def Tile_DotOp : Tile_Op<"dot", [Pure, AllTypesMatch<["acc", "result"]>]> {
     result. Integers are converted to the result's type and wrap there. Each of
     `lhs` and `rhs` is `signed` unless marked `unsigned`.
 
+    The unit attribute `tile.tf32` lets a [matrix unit](matrices.md) keep only
+    the first 10 bits of the fraction of f32 factors.
+
     Constraints:
 
     - (C1) The three tiles have one rank, of 2 or more.

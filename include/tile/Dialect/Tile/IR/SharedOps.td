@@ -25,7 +25,7 @@ def Tile_SharedAllocOp : Tile_Op<"shared_alloc"> {
     - (C2) `offset` is not negative, and is a multiple of the element's size.
     - (C3) `swizzle` has a mask below 2^16 and a shift below 16, and the shifted
       mask shares no bit with the mask.
-    - (C4) Only the `tile.shared_` ops use the buffer.
+    - (C4) Only ops that passes introduce use the buffer, and no view does.
 
     ```mlir
     %s = tile.shared_alloc {offset = 0, swizzle = array<i64: 31, 5>} : memref<32x32xf32>

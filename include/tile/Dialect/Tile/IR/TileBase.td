@@ -20,9 +20,10 @@ def Tile_Dialect : Dialect {
     that all ops share.
 
     Passes introduce the layout attribute and the ops `tile.aligned`,
-    `tile.barrier`, `tile.convert_layout`, `tile.disjoint`, `tile.finish_scan`,
-    `tile.partial_*`, `tile.remap`, `tile.shared_*` and `tile.view`. Programs
-    are written with the others.
+    `tile.barrier`, `tile.convert_layout`, `tile.copy*`, `tile.disjoint`,
+    `tile.finish_scan`, `tile.mma*`, `tile.panel_store`, `tile.partial_*`,
+    `tile.producer`, `tile.remap`, `tile.ring_*`, `tile.shared_*` and
+    `tile.view`. Programs are written with the others.
 
     Each op numbers its constraints (C1, C2, ...); its verifier and its tests
     use the same numbers.

@@ -9,9 +9,11 @@
 
 include "tile/Dialect/Tile/IR/TileAttributes.td"
 include "tile/Dialect/Tile/IR/CombinerOps.td"
+include "tile/Dialect/Tile/IR/CopyOps.td"
 include "tile/Dialect/Tile/IR/DotOps.td"
 include "tile/Dialect/Tile/IR/IndexedOps.td"
 include "tile/Dialect/Tile/IR/LaunchOps.td"
+include "tile/Dialect/Tile/IR/MatrixOps.td"
 include "tile/Dialect/Tile/IR/MemoryOps.td"
 include "tile/Dialect/Tile/IR/ParamOps.td"
 include "tile/Dialect/Tile/IR/PrintOps.td"

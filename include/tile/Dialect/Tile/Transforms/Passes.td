@@ -42,6 +42,18 @@ def TileReuseBuffers : Tile_Pass<"tile-reuse-buffers"> {
   }];
 }
 
+def TileOrderPrograms : Tile_Pass<"tile-order-programs"> {
+  let summary = "Start the programs of matrix products in a better order";
+  let description = [{
+    Renumbers the programs of launches that multiply on a matrix unit. Where the
+    rows of one factor follow the first id and the columns of the other the
+    second, programs that run at the same time come to cover a square of the
+    result, so that they share their factors in the cache. Where later programs
+    loop for longer, they start first.
+  }];
+  let options = [Tile_ChipOption];
+}
+
 def TileVersion : Tile_Pass<"tile-version"> {
   let summary = "Split launches into a fast and a general version";
   let description = [{
@@ -96,6 +108,9 @@ def TileAllocateShared : Tile_Pass<"tile-allocate-shared"> {
     each layout conversion into a shared store and load, swizzled or padded
     against bank conflicts. Buffers reuse memory by liveness, but not at the
     price of a barrier while memory suffices.
+
+    Dots go to the [matrix unit](matrices.md) where one suits them, and the
+    loads that feed them in a loop then run some trips ahead.
   }];
   let options = [Tile_ChipOption];
 }

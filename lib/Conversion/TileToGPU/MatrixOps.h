@@ -1,0 +1,37 @@
+//===- MatrixOps.h - The ops that spell a product -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TILE_LIB_CONVERSION_TILETOGPU_MATRIXOPS_H
+#define TILE_LIB_CONVERSION_TILETOGPU_MATRIXOPS_H
+
+#include "Target/MatrixInstruction.h"
+
+#include "mlir/IR/Builders.h"
+
+namespace mlir::tile {
+
+/// One thread's part of a factor, as a rank-1 vector in the order of the
+/// fragment's registers.
+struct Fragment {
+  Value registers;
+  bool isUnsigned = false;
+};
+
+/// Emits one `instruction` whose factors are in registers, and returns the new
+/// sums. `acc` is a rank-1 vector too.
+Value emitMatrixProduct(OpBuilder &builder, Location loc,
+                        const MatrixInstruction &instruction, Fragment lhs,
+                        Fragment rhs, Value acc);
+
+/// The 32-bit words of a rank-1 vector, as i32.
+SmallVector<Value> getWords(OpBuilder &builder, Location loc, Value vector);
+
+/// The members of an LLVM struct.
+SmallVector<Value> getMembers(OpBuilder &builder, Location loc, Value record);
+
+} // namespace mlir::tile
+
+#endif // TILE_LIB_CONVERSION_TILETOGPU_MATRIXOPS_H
