@@ -13,16 +13,21 @@
 using namespace mlir;
 using namespace mlir::tile;
 
-static SharedAllocOp getSharedBuffer(Operation *op) {
-  if (isa<SharedStoreOp, SharedStorePartOp>(op))
-    return op->getOperand(1).getDefiningOp<SharedAllocOp>();
-  if (isa<SharedLoadOp, SharedRemapOp>(op))
-    return op->getOperand(0).getDefiningOp<SharedAllocOp>();
-  return nullptr;
+/// A ring orders the copies that it completes, so those have none.
+static SmallVector<SharedAllocOp, 2> getSharedBuffers(Operation *op) {
+  SmallVector<SharedAllocOp, 2> buffers;
+  auto copy = dyn_cast<CopyOp>(op);
+  if (isa<MmaOp, PanelStoreOp, SharedLoadOp, SharedRemapOp, SharedStoreOp,
+          SharedStorePartOp>(op) ||
+      (copy && !copy.getRing()))
+    for (Value operand : op->getOperands())
+      if (auto buffer = operand.getDefiningOp<SharedAllocOp>())
+        buffers.push_back(buffer);
+  return buffers;
 }
 
 bool tile::isAccess(Operation *op) {
-  return getAccessedMemRef(op) || getSharedBuffer(op);
+  return getAccessedMemRef(op) || !getSharedBuffers(op).empty();
 }
 
 bool tile::isWrite(Operation *op) {
@@ -37,7 +42,7 @@ bool tile::releases(MemoryOrder order) {
   return order == MemoryOrder::Release || order == MemoryOrder::AcqRel;
 }
 
-static MemoryOrder getOrdering(Operation *op) {
+MemoryOrder tile::getOrdering(Operation *op) {
   return TypeSwitch<Operation *, MemoryOrder>(op)
       .Case<AtomicOp, AtomicCASOp>(
           [](auto atomic) { return atomic.getOrdering(); })
@@ -173,10 +178,16 @@ bool tile::needsBarrier(Bounds &bounds, Operation *firstOp, Operation *secondOp,
                         Operation *loop) {
   if (!isWrite(firstOp) && !isWrite(secondOp))
     return false;
-  SharedAllocOp firstBuffer = getSharedBuffer(firstOp),
-                secondBuffer = getSharedBuffer(secondOp);
-  if (firstBuffer || secondBuffer)
-    return firstBuffer && secondBuffer && overlap(firstBuffer, secondBuffer);
+  SmallVector<SharedAllocOp, 2> firstBuffers = getSharedBuffers(firstOp),
+                                secondBuffers = getSharedBuffers(secondOp);
+  // A loop that copies ahead has the barriers for the slots of its buffers.
+  bool isCopy = isa<CopyOp>(firstOp) || isa<CopyOp>(secondOp);
+  for (SharedAllocOp lhs : firstBuffers)
+    for (SharedAllocOp rhs : secondBuffers)
+      if (overlap(lhs, rhs) && (lhs != rhs || !isCopy))
+        return true;
+  if (!firstBuffers.empty() || !secondBuffers.empty())
+    return false;
 
   if (acquires(getOrdering(firstOp)) || releases(getOrdering(secondOp)))
     return true;
@@ -208,7 +219,7 @@ bool tile::hasIndependentTrips(Bounds &bounds, scf::ForOp loop) {
   WalkResult walk = loop.walk([&](Operation *op) {
     if (getAccessedMemRef(op))
       accesses.push_back(op);
-    return WalkResult(failure(getSharedBuffer(op) ||
+    return WalkResult(failure(!getSharedBuffers(op).empty() ||
                               getOrdering(op) != MemoryOrder::Relaxed));
   });
   if (walk.wasInterrupted())

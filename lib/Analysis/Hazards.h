@@ -20,6 +20,9 @@ bool isAccess(Operation *op);
 /// Whether the access `op` may change memory.
 bool isWrite(Operation *op);
 
+/// `Relaxed` for any op but an atomic.
+MemoryOrder getOrdering(Operation *op);
+
 /// Whether an atomic is ordered before what follows it, or after what precedes.
 bool acquires(MemoryOrder order);
 bool releases(MemoryOrder order);

@@ -61,8 +61,14 @@ MatrixPlan::choose(const MatrixInstruction &instruction,
         continue;
       int64_t rows = plan->getCoverage(0) / down,
               columns = plan->getCoverage(1) / across;
-      int64_t cost =
-          rows * columns + kReadCost * (rows + columns / instruction.subgroups);
+      // Registers keep a fragment for several instructions. Otherwise each
+      // reads both its factors, once for the subgroups that share it.
+      int64_t reads = instruction.access == FactorAccess::Direct
+                          ? rows * plan->repeats[1] + columns *
+                                                          plan->repeats[0] /
+                                                          instruction.subgroups
+                          : rows + columns;
+      int64_t cost = rows * columns + kReadCost * reads;
       if (wantsWholeRows && across > 1)
         cost *= 2;
       if (cost < bestCost) {

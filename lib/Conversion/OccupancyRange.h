@@ -17,6 +17,9 @@ namespace mlir::tile {
 /// `array<i32: least, most>` on a kernel that has an occupancy goal.
 constexpr llvm::StringLiteral kOccupancyRangeAttrName = "tile.occupancy_range";
 
+/// A unit attribute on a kernel whose range no goal may change.
+constexpr llvm::StringLiteral kFixedRegistersAttrName = "tile.fixed_registers";
+
 /// A back end must leave registers for `least` subgroups on a scheduler, and
 /// need not save any for more than `most`.
 struct OccupancyRange {

@@ -24,6 +24,7 @@ void tile::buildTileToGPUPipeline(OpPassManager &pm,
   std::string chip = options.getTarget();
   pm.addPass(createTileInsertChecks());
   pm.addPass(createTileReuseBuffers());
+  pm.addPass(createTileOrderPrograms({.chip = chip}));
   pm.addPass(createTileVersion({.chip = chip, .versions = options.versions}));
   if (options.propagateBounds)
     pm.addPass(createTilePropagateBounds());

@@ -1,11 +1,15 @@
 add_tile_library(TileToGPU
+  AsyncOps.cpp
   Distributor.cpp
   Host.cpp
   Kernel.cpp
   LowerControlFlow.cpp
   LowerIndexed.cpp
+  LowerMatrix.cpp
   LowerMemory.cpp
   LowerMoves.cpp
+  LowerPanels.cpp
+  LowerProducer.cpp
   LowerReduce.cpp
   LowerScan.cpp
   LowerShared.cpp

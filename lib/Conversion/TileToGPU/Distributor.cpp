@@ -7,6 +7,7 @@
 #include "Conversion/TileToGPU/Distributor.h"
 
 #include "Conversion/GPUForm.h"
+#include "Conversion/TileToGPU/AsyncOps.h"
 #include "Dialect/Tile/IR/TileLayout.h"
 #include "Dialect/Tile/Transforms/Packing.h"
 #include "Dialect/Tile/Transforms/Utils.h"
@@ -36,6 +37,8 @@ LogicalResult Distributor::lower(LaunchOp op) {
   return success();
 }
 
+AsyncOps Distributor::async() { return AsyncOps(index()); }
+
 LogicalResult Distributor::lowerBlock(Block &block) {
   for (Operation &op : block) {
     loc = op.getLoc();
@@ -51,7 +54,7 @@ LogicalResult Distributor::lowerOp(Operation *op) {
       (op->getNumResults() == 1 && isRecomputed(op->getResult(0))))
     return success();
   return TypeSwitch<Operation *, LogicalResult>(op)
-      .Case<scf::ForOp, scf::IfOp, scf::WhileOp>(
+      .Case<MmaOp, ProducerOp, scf::ForOp, scf::IfOp, scf::WhileOp>(
           [&](auto typed) { return lower(typed); })
       .Case<ReshapeOp, TransposeOp>([&](Operation *) {
         lowerRelabeling(op);
@@ -61,13 +64,14 @@ LogicalResult Distributor::lowerOp(Operation *op) {
         lowerMove(op, op->getOperands().drop_front());
         return success();
       })
-      .Case<AtomicOp, AtomicCASOp, BroadcastOp, FinishScanOp, GatherOp, LoadOp,
-            PartialScanOp, ScatterOp, SharedLoadOp, SharedRemapOp,
-            SharedStoreOp, SharedStorePartOp, StoreOp, cf::AssertOp>(
-          [&](auto typed) {
-            lower(typed);
-            return success();
-          })
+      .Case<AtomicOp, AtomicCASOp, BroadcastOp, CopyOp, CopyWaitOp,
+            FinishScanOp, GatherOp, LoadOp, MmaWaitOp, PanelStoreOp,
+            PartialScanOp, RingAcquireOp, RingReleaseOp, RingWaitOp, ScatterOp,
+            SharedLoadOp, SharedRemapOp, SharedStoreOp, SharedStorePartOp,
+            StoreOp, cf::AssertOp>([&](auto typed) {
+        lower(typed);
+        return success();
+      })
       .Case<PartialReduceOp, ReduceOp>([&](auto reduce) -> LogicalResult {
         if (getElementBytes(reduce.getSource().getType()) < 4 ||
             reduce.getSource().getType().getElementType().isIndex())
@@ -83,7 +87,10 @@ LogicalResult Distributor::lowerOp(Operation *op) {
       })
       .Case([&](BarrierOp) {
         leaveLoop();
-        gpu::BarrierOp::create(builder, loc);
+        if (kernel.getRoles())
+          async().synchronize(kernel.getProgramThreads());
+        else
+          gpu::BarrierOp::create(builder, loc);
         return success();
       })
       .Default([&](Operation *) -> LogicalResult {
@@ -103,13 +110,17 @@ LogicalResult Distributor::lowerOp(Operation *op) {
 // Loops
 //===----------------------------------------------------------------------===//
 
+/// The widest access of the narrowest type is the largest useful chunk.
+int64_t Distributor::getChunkSize(const Layout &layout) const {
+  return std::gcd(layout.getRunLength(), target.maxAccessBytes);
+}
+
 void Distributor::enterLoop(const Layout &layout) {
   if (loop && loop->layout == layout)
     return;
   leaveLoop();
   IndexBuilder build = index();
-  // The widest access of the narrowest type is the largest useful chunk.
-  int64_t size = std::gcd(layout.getRunLength(), target.maxAccessBytes);
+  int64_t size = getChunkSize(layout);
   loop = ChunkLoop();
   loop->layout = layout;
   loop->size = size;

@@ -16,6 +16,9 @@
 
 namespace mlir::tile {
 
+class AsyncOps;
+struct MatrixPlan;
+
 /// Writes the body of a kernel from that of a launch.
 ///
 /// A thread's registers of a tile are handled a *chunk* at a time: a vector of
@@ -57,11 +60,13 @@ private:
   LogicalResult lowerBlock(Block &block);
   LogicalResult lowerOp(Operation *op);
   IndexBuilder index() { return {builder, loc}; }
+  AsyncOps async();
 
   /// Goes on in the open loop if it is over `layout`, or opens one.
   void enterLoop(const Layout &layout);
   void enterLoop(Value tile);
   void leaveLoop();
+  int64_t getChunkSize(const Layout &layout) const;
 
   Value getScalar(Quantity quantity);
   /// The current chunk of `tile`, or the scalar that it is.
@@ -164,6 +169,32 @@ private:
   void lower(SharedStoreOp op);
   void lower(SharedStorePartOp op);
 
+  class PanelAccess;
+  void lower(PanelStoreOp op);
+  void lower(CopyOp op);
+  void lower(CopyWaitOp op);
+
+  class MatrixFactor;
+  LogicalResult lower(MmaOp op);
+  void lower(MmaWaitOp op);
+  void multiplyInRegisters(MmaOp op, const MatrixPlan &plan);
+  void multiplyDirectly(MmaOp op, const MatrixPlan &plan);
+  /// These move all registers of an array for `tile`, in straight code.
+  SmallVector<Value> readRegisters(Value array, Value tile);
+  void writeRegisters(Value array, Value tile, ArrayRef<Value> registers);
+  /// Like `concatenate`, but one element gives a vector too.
+  Value toVector(ArrayRef<Value> parts);
+
+  enum class RingSide { Full, Empty };
+  LogicalResult lower(ProducerOp op);
+  void lower(RingAcquireOp op);
+  void lower(RingWaitOp op);
+  void lower(RingReleaseOp op);
+  void lowerTensorCopy(CopyOp op);
+  Value getRingBarrier(Value ring, RingSide side, Value slot);
+  /// Waits until the ring's next slot is on `side`, and returns it.
+  Value takeSlot(Value ring, RingSide side);
+
   void lowerReduction(vector::CombiningKind kind, Value source, int64_t axis,
                       Value result);
   Value reduceAcrossLanes(vector::CombiningKind kind, Value value,
@@ -193,6 +224,10 @@ private:
   DenseMap<Value, Value> scalars;
   DenseMap<Value, Value> arrays;
   DenseMap<Value, Definition> definitions;
+  /// For the array of a tile that a loop carries, the one that stands in for it
+  /// while products overlap.
+  DenseMap<Value, Value> runningSums;
+  DenseMap<Value, Value> ringCounters;
 };
 
 } // namespace mlir::tile

@@ -11,6 +11,7 @@
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -57,6 +58,44 @@ Value tile::buildFlatView(const IndexBuilder &build, Value memref) {
                    getFlatType(cast<MemRefType>(memref.getType())),
                    build.get(0), {build.get(kMaxMemRefSize)},
                    {build.builder.getIndexAttr(1)});
+}
+
+Type tile::getDescriptorType(ArrayRef<int64_t> box, Type element) {
+  MLIRContext *context = element.getContext();
+  int64_t rowBytes = box.back() * getElementBytes(element);
+  return nvgpu::TensorMapDescriptorType::get(
+      context,
+      MemRefType::get(
+          box, element, MemRefLayoutAttrInterface(),
+          gpu::AddressSpaceAttr::get(context, gpu::AddressSpace::Workgroup)),
+      *nvgpu::symbolizeTensorMapSwizzleKind(
+          llvm::formatv("swizzle_{0}b", rowBytes).str()),
+      nvgpu::TensorMapL2PromoKind::L2PROMO_128B,
+      nvgpu::TensorMapOOBKind::OOB_ZERO,
+      nvgpu::TensorMapInterleaveKind::INTERLEAVE_NONE);
+}
+
+Value tile::buildDescriptor(const IndexBuilder &build, Value memref,
+                            ArrayRef<unsigned> order, Type type) {
+  SmallVector<OpFoldResult> sizes, strides;
+  for (unsigned dim : order) {
+    sizes.push_back(build.getSize(memref, dim));
+    strides.push_back(build.getStride(memref, dim));
+  }
+  SmallVector<int64_t> staticStrides(order.size(), ShapedType::kDynamic);
+  strides.back() = build.builder.getIndexAttr(staticStrides.back() = 1);
+  auto like = cast<MemRefType>(memref.getType());
+  Value view = buildView(build, memref, getDynamicType(like, staticStrides),
+                         build.get(0), sizes, strides);
+  view = memref::CastOp::create(
+      build.builder, build.loc,
+      UnrankedMemRefType::get(like.getElementType(), like.getMemorySpace()),
+      view);
+  SmallVector<Value> box = llvm::map_to_vector(
+      cast<nvgpu::TensorMapDescriptorType>(type).getTensor().getShape(),
+      [&](int64_t extent) { return build.get(extent); });
+  return nvgpu::TmaCreateDescriptorOp::create(build.builder, build.loc, type,
+                                              view, box);
 }
 
 static Value lower(const IndexBuilder &build, ViewOp op) {

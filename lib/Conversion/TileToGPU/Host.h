@@ -27,6 +27,13 @@ Value buildFlatView(const IndexBuilder &build, Value memref);
 /// Lowers views, allocations and the tests of versions, and locates messages.
 void lowerHostOps(func::FuncOp entry);
 
+/// The type of a descriptor of boxes whose rows are swizzled as a whole.
+Type getDescriptorType(ArrayRef<int64_t> box, Type element);
+
+/// Describes `memref`, with its dimensions in `order`, to the tensor unit.
+Value buildDescriptor(const IndexBuilder &build, Value memref,
+                      ArrayRef<unsigned> order, Type type);
+
 } // namespace mlir::tile
 
 #endif // TILE_LIB_CONVERSION_TILETOGPU_HOST_H

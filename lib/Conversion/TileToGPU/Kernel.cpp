@@ -9,9 +9,14 @@
 #include "Analysis/Accesses.h"
 #include "Analysis/Hazards.h"
 #include "Conversion/GPUForm.h"
+#include "Conversion/OccupancyRange.h"
 #include "Conversion/TileToGPU/Host.h"
 #include "Dialect/Tile/IR/OccupancyGoal.h"
+#include "Dialect/Tile/IR/TilePanels.h"
+#include "Dialect/Tile/Transforms/Staging.h"
 #include "Dialect/Tile/Transforms/Utils.h"
+
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 
 using namespace mlir;
 using namespace mlir::tile;
@@ -94,13 +99,24 @@ memref::GlobalOp KernelModule::getTable(Location loc,
 // Kernel
 //===----------------------------------------------------------------------===//
 
+static int64_t countSharedBytes(LaunchOp launch) {
+  int64_t bytes = 0;
+  launch.walk([&](SharedAllocOp buffer) {
+    bytes =
+        std::max<int64_t>(bytes, buffer.getOffset() + getSharedBytes(buffer));
+  });
+  return bytes;
+}
+
 Kernel::Kernel(LaunchOp launch, int64_t programThreads, KernelModule &module,
                BoundsAnalysis &analysis, const TargetInfo &target)
     : launch(launch), programThreads(programThreads), module(module),
       bounds(analysis.at(launch)), target(target),
       prologue(launch.getContext()) {
   Location loc = launch.getLoc();
-  auto threads = static_cast<int32_t>(*launch.getThreads());
+  if (target.hasTensorCopies && !launch.getOps<ProducerOp>().empty())
+    roles = Roles::plan(launch, countSharedBytes(launch), target);
+  auto threads = static_cast<int32_t>(getWorkgroupThreads());
   function = gpu::GPUFuncOp::create(prologue, loc,
                                     launch.getKernel().value_or("kernel"),
                                     prologue.getFunctionType({}, {}));
@@ -114,31 +130,65 @@ Kernel::Kernel(LaunchOp launch, int64_t programThreads, KernelModule &module,
 
   // The prologue grows before this marker, and the body after it.
   prologue.setInsertionPointToStart(&function.front());
-  threadId = gpu::ThreadIdOp::create(prologue, loc, gpu::Dimension::x,
-                                     prologue.getIndexAttr(threads));
-  if (programThreads < threads) {
+  threadId = ownThreadId = gpu::ThreadIdOp::create(
+      prologue, loc, gpu::Dimension::x, prologue.getIndexAttr(threads));
+  if (programThreads < threads)
+    threadId = IndexBuilder(prologue, loc).remU(threadId, programThreads);
+  if (programThreads < threads && !roles)
     function->setAttr(
         kProgramThreadsAttrName,
         prologue.getI32IntegerAttr(static_cast<int32_t>(programThreads)));
-    threadId = IndexBuilder(prologue, loc).remU(threadId, programThreads);
-  }
   Operation *marker = arith::ConstantIndexOp::create(prologue, loc, 0);
   gpu::ReturnOp::create(prologue, loc);
   prologue.setInsertionPoint(marker);
 
-  int64_t sharedBytes = 0;
   launch.walk([&](Operation *op) {
     if (Value memref = getAccessedMemRef(op); memref && isWrite(op))
       writtenRoots.insert(getRoot(memref));
-    if (auto buffer = dyn_cast<SharedAllocOp>(op))
-      sharedBytes = std::max<int64_t>(sharedBytes, buffer.getOffset() +
-                                                       getSharedBytes(buffer));
   });
-  if (sharedBytes > 0)
-    sharedMemory = function.addWorkgroupAttribution(
-        getArrayType(prologue.getI8Type(), sharedBytes,
-                     gpu::AddressSpace::Workgroup),
-        loc);
+  reserveSharedMemory();
+  reserveRegisters();
+}
+
+int64_t Kernel::getWorkgroupThreads() {
+  return static_cast<int64_t>(*launch.getThreads()) +
+         (roles ? roles->producerThreads : 0);
+}
+
+void Kernel::reserveSharedMemory() {
+  int64_t bytes = countSharedBytes(launch), alignment = 0;
+  if (bytes == 0)
+    return;
+  sharedMemory = function.addWorkgroupAttribution(
+      getArrayType(prologue.getI8Type(), bytes, gpu::AddressSpace::Workgroup),
+      launch.getLoc());
+  launch.walk([&](SharedAllocOp buffer) {
+    alignment = std::max(alignment, getSharedAlignment(buffer, target));
+  });
+  if (alignment > target.maxAccessBytes)
+    function.setWorkgroupAttributionAttr(
+        0, prologue.getStringAttr(LLVM::LLVMDialect::getAlignAttrName()),
+        prologue.getI64IntegerAttr(alignment));
+}
+
+/// Sums that are still running cannot be spilled, and the roles can only trade
+/// the registers that they start with.
+void Kernel::reserveRegisters() {
+  WalkResult walk = launch.walk([&](Operation *op) {
+    return WalkResult(failure(readsDirectly(op, target)));
+  });
+  if (!roles && !walk.wasInterrupted())
+    return;
+  function->setAttr(kFixedRegistersAttrName, prologue.getUnitAttr());
+  if (!roles)
+    return;
+  int64_t occupancy =
+      target.getOccupancy(getWorkgroupThreads() * roles->programsPerCore);
+  setOccupancyRange(function, {occupancy, occupancy});
+  // Upstream's lowering passes this one on.
+  function->setAttr(
+      NVVM::NVVMDialect::getMaxnregAttrName(),
+      prologue.getI32IntegerAttr(static_cast<int32_t>(roles->startRegisters)));
 }
 
 Value Kernel::addParameter(Type type, ArrayRef<NamedAttribute> attributes,
@@ -217,8 +267,39 @@ Value Kernel::captureStatusRecord() {
   return statusRecord = addParameter(getFlatType(record.getType()), {}, read);
 }
 
+Value Kernel::captureDescriptor(Value memref, ArrayRef<unsigned> order,
+                                int64_t rows, int64_t columns) {
+  Location loc = launch.getLoc();
+  SmallVector<int64_t> box(order.size() - 2, 1);
+  box.append({rows, columns});
+  Type type = getDescriptorType(box, getElementTypeOrSelf(memref));
+  auto describe = [=, order = SmallVector<unsigned>(order)](OpBuilder &host,
+                                                            ValueRange) {
+    return buildDescriptor({host, loc}, memref, order, type);
+  };
+  return UnrealizedConversionCastOp::create(
+             prologue, loc, LLVM::LLVMPointerType::get(loc.getContext()),
+             addParameter(type, {}, describe))
+      .getResult(0);
+}
+
+Value Kernel::getSubgroupId() {
+  if (subgroupId)
+    return subgroupId;
+  IndexBuilder build(prologue, launch.getLoc());
+  Value own =
+      arith::IndexCastOp::create(prologue, build.loc, prologue.getI32Type(),
+                                 build.divU(ownThreadId, target.subgroupSize));
+  Value ofFirstLane =
+      gpu::ShuffleOp::create(prologue, build.loc, own, /*offset=*/0,
+                             static_cast<int32_t>(target.subgroupSize),
+                             gpu::ShuffleMode::IDX)
+          .getShuffleResult();
+  return subgroupId = build.toIndex(ofFirstLane);
+}
+
 int64_t Kernel::getMaxGrid(unsigned axis) {
-  return target.getMaxGrid(axis, static_cast<int64_t>(*launch.getThreads()));
+  return target.getMaxGrid(axis, getWorkgroupThreads());
 }
 
 bool Kernel::splitsGrid(unsigned axis) {
@@ -284,7 +365,7 @@ void Kernel::buildCall() {
   }
   SmallVector<Value> arguments = llvm::map_to_vector(
       hostValues, [&](const HostValue &value) { return value(host, offsets); });
-  Value threads = build.get(static_cast<int64_t>(*launch.getThreads()));
+  Value threads = build.get(getWorkgroupThreads());
   gpu::LaunchFuncOp::create(host, build.loc, function,
                             gpu::KernelDim3{extents[0], extents[1], extents[2]},
                             gpu::KernelDim3{threads, one, one},

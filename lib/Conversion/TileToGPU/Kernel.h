@@ -8,6 +8,7 @@
 #define TILE_LIB_CONVERSION_TILETOGPU_KERNEL_H
 
 #include "Analysis/Bounds.h"
+#include "Dialect/Tile/Transforms/Roles.h"
 #include "Target/TargetInfo.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
@@ -62,11 +63,20 @@ public:
   /// A memref of the host, flat from its first element.
   Value captureBuffer(Value root);
   Value captureStatusRecord();
+  /// The address of the descriptor by which the tensor unit copies boxes of
+  /// `memref`. `order` lists its dimensions, the contiguous one last.
+  Value captureDescriptor(Value memref, ArrayRef<unsigned> order, int64_t rows,
+                          int64_t columns);
 
   /// The threads of one program, and the number of this one among them.
   int64_t getProgramThreads() const { return programThreads; }
   Value getThreadId() const { return threadId; }
   Value getProgramId(unsigned axis);
+  /// A value that the back end knows to be the same in all lanes. The
+  /// subgroups of a producer come after the program's own.
+  Value getSubgroupId();
+  /// Nothing unless the launch has a producer.
+  const std::optional<Roles> &getRoles() const { return roles; }
 
   /// A flat private array.
   Value allocatePrivate(Location loc, Type element, int64_t count);
@@ -88,6 +98,9 @@ private:
   bool isInvariant(Value root);
   bool splitsGrid(unsigned axis);
   int64_t getMaxGrid(unsigned axis);
+  void reserveSharedMemory();
+  void reserveRegisters();
+  int64_t getWorkgroupThreads();
   void buildCall();
 
   LaunchOp launch;
@@ -97,7 +110,8 @@ private:
   const TargetInfo &target;
   gpu::GPUFuncOp function;
   OpBuilder prologue;
-  Value threadId, statusRecord, sharedMemory;
+  std::optional<Roles> roles;
+  Value ownThreadId, threadId, subgroupId, statusRecord, sharedMemory;
   SmallVector<HostValue> hostValues;
   DenseMap<Quantity, Value> scalars;
   DenseMap<Value, Value> buffers;

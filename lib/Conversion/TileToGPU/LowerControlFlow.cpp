@@ -44,7 +44,8 @@ SmallVector<Value> Distributor::pass(ValueRange from, ValueRange to) {
   // any is written.
   llvm::MapVector<Type, SmallVector<std::pair<Value, Value>>> copies;
   for (auto [source, target] : llvm::zip_equal(from, to))
-    if (isTileType(source.getType()) && source != target)
+    if (isTileType(source.getType()) &&
+        arrays.lookup(source) != arrays.at(target))
       copies[source.getType()].emplace_back(source, arrays.at(target));
   for (auto &[type, pairs] : copies) {
     enterLoop(pairs.front().first);

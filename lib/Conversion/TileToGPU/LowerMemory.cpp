@@ -7,7 +7,10 @@
 #include "Conversion/TileToGPU/Distributor.h"
 
 #include "Analysis/Accesses.h"
+#include "Conversion/TileToGPU/AsyncOps.h"
 #include "Conversion/TileToGPU/Host.h"
+#include "Conversion/TileToGPU/SharedAccess.h"
+#include "Dialect/Tile/IR/TileLayout.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 
 using namespace mlir;
@@ -39,6 +42,10 @@ public:
   SmallVector<Value> cover(Emitter emit, Value pad);
 
   Value getPosition(int64_t element);
+
+  /// How many elements of the chunk are inside, given that its first is if any
+  /// is; null if all are.
+  Value countInside();
 
   Value buffer;
   /// The checks that hold or fail for the whole chunk.
@@ -156,6 +163,18 @@ Value Distributor::GlobalAccess::getPosition(int64_t element) {
                    build.add(chunkOffset, build.mul(runStride, element)));
 }
 
+Value Distributor::GlobalAccess::countInside() {
+  int64_t size = distributor.loop->size;
+  Value starts = isChunkInside, count = build.get(size);
+  if (runWindow.end)
+    starts = build.both(starts, isInside(runAxis, runWindow, 0, 1));
+  if (mayStraddle)
+    count = build.min(
+        build.sub(runWindow.end, distributor.getCoordinate(runAxis, 0)), size);
+  return matchPattern(starts, m_One()) ? nullptr
+                                       : build.select(starts, count, 0);
+}
+
 SmallVector<Value> Distributor::GlobalAccess::cover(Emitter emit, Value pad) {
   auto emitIfInside = [&](int64_t first, int64_t count,
                           function_ref<Value()> otherwise) {
@@ -210,6 +229,38 @@ void Distributor::lower(StoreOp op) {
     return Value();
   };
   access.cover(store, /*pad=*/nullptr);
+}
+
+void Distributor::lower(CopyOp op) {
+  if (op.getRing())
+    return lowerTensorCopy(op);
+  leaveLoop();
+  PanelAccess panel(*this, op.getBuffer(), op.getSlot(), op.getTransposed());
+  std::array<int64_t, 2> shape = panel.panels.getTileShape();
+  Type element = getElementTypeOrSelf(op.getBuffer());
+  int64_t width = target.maxAccessBytes / getElementBytes(element);
+  Layout layout = panel.panels.getFillLayout(
+      shape, panel.panels.getContiguousAxis(), width, target.subgroupSize,
+      kernel.getProgramThreads() / target.subgroupSize);
+  // The load that the copy stands for has its addresses and its checks.
+  OpBuilder beside(op);
+  auto load = LoadOp::create(
+      beside, loc, withLayout(RankedTensorType::get(shape, element), layout),
+      op.getMemref(), op.getIndices(), /*pad=*/nullptr, op.getInBoundsAttr(),
+      width);
+
+  enterLoop(layout);
+  GlobalAccess access(*this, load);
+  Value copies = isFirstHolder();
+  for (int64_t dim : {0, 1})
+    copies = index().both(copies, isVisible(dim, 0, shape[dim]));
+  guard(copies, [&] {
+    Value from = access.getPosition(0), to = panel.getOwnPosition(0);
+    async().copy(access.buffer, from, panel.getView(), to, width,
+                 access.countInside());
+    return Value();
+  });
+  leaveLoop();
 }
 
 void Distributor::lower(cf::AssertOp op) {

@@ -4,89 +4,70 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Conversion/TileToGPU/Distributor.h"
+#include "Conversion/TileToGPU/SharedAccess.h"
 
 #include "Analysis/Route.h"
-#include "Analysis/SharedLayout.h"
 
 #include <numeric>
 
 using namespace mlir;
 using namespace mlir::tile;
 
-/// The positions of the current chunk in a shared buffer.
-class Distributor::SharedAccess {
-public:
-  SharedAccess(Distributor &distributor, Value buffer)
-      : distributor(distributor) {
-    auto alloc = buffer.getDefiningOp<SharedAllocOp>();
-    MemRefType type = alloc.getType();
-    view = distributor.scalars.at(buffer);
-    shape = type.getShape();
-    layout.strides = type.getStridesAndOffset().first;
-    if (std::optional<ArrayRef<int64_t>> swizzle = alloc.getSwizzle()) {
-      layout.swizzleMask = swizzle->front();
-      layout.swizzleShift = swizzle->back();
-    }
-    maxWidth = std::gcd<int64_t, int64_t>(alloc.getOffset(),
-                                          distributor.target.maxAccessBytes) /
-               getElementBytes(type);
+Distributor::SharedAccess::SharedAccess(Distributor &distributor, Value buffer)
+    : distributor(distributor) {
+  auto alloc = buffer.getDefiningOp<SharedAllocOp>();
+  MemRefType type = alloc.getType();
+  view = distributor.scalars.at(buffer);
+  shape = type.getShape();
+  layout.strides = type.getStridesAndOffset().first;
+  if (std::optional<ArrayRef<int64_t>> swizzle = alloc.getSwizzle()) {
+    layout.swizzleMask = swizzle->front();
+    layout.swizzleShift = swizzle->back();
   }
+  maxWidth = std::gcd<int64_t, int64_t>(alloc.getOffset(),
+                                        distributor.target.maxAccessBytes) /
+             getElementBytes(type);
+}
 
-  /// How many registers of `tile` lie side by side and aligned in the buffer.
-  int64_t getWidth(const Layout &tile) const {
-    return layout.getAccessWidth(shape, tile, maxWidth);
-  }
+Value Distributor::SharedAccess::getOwnPosition(int64_t element) {
+  IndexBuilder build = distributor.index();
+  const Layout &tile = distributor.loop->layout;
+  Value ofThread = getPlain([&](int64_t dim, int64_t) {
+    return distributor.getThreadCoordinate(dim);
+  });
+  Value ofRegister = getPlain([&](int64_t dim, int64_t) {
+    return build.add(distributor.getChunkCoordinate(dim),
+                     dim == tile.getRunDim() ? element : 0);
+  });
+  return layout.keepsBitsApart(tile) ? swizzle(ofThread, ofRegister)
+                                     : swizzle(build.add(ofThread, ofRegister));
+}
 
-  using Locator = function_ref<Value(int64_t dim, int64_t extent)>;
+Value Distributor::SharedAccess::getPlain(Locator locate) {
+  IndexBuilder build = distributor.index();
+  Value position = build.get(0);
+  for (auto [dim, extent, stride] : llvm::enumerate(shape, layout.strides))
+    position = build.add(position, build.mul(locate(dim, extent), stride));
+  return position;
+}
 
-  Value getPosition(Locator locate) { return swizzle(getPlain(locate)); }
+Value Distributor::SharedAccess::swizzle(Value position) {
+  IndexBuilder build = distributor.index();
+  Value high = build.apply<arith::ShRUIOp>(position, layout.swizzleShift);
+  return build.apply<arith::XOrIOp>(
+      position, build.apply<arith::AndIOp>(high, layout.swizzleMask));
+}
 
-  /// That of the current chunk's `element`th element, unless it is hidden.
-  Value getOwnPosition(int64_t element) {
-    IndexBuilder build = distributor.index();
-    const Layout &tile = distributor.loop->layout;
-    Value ofThread = getPlain([&](int64_t dim, int64_t) {
-      return distributor.getThreadCoordinate(dim);
-    });
-    Value ofRegister = getPlain([&](int64_t dim, int64_t) {
-      return build.add(distributor.getChunkCoordinate(dim),
-                       dim == tile.getRunDim() ? element : 0);
-    });
-    if (!layout.keepsBitsApart(tile))
-      return swizzle(build.add(ofThread, ofRegister));
-    // The swizzle then distributes over the two, and most of the register's
-    // part becomes an immediate.
-    Value low =
-        build.apply<arith::AndIOp>(swizzle(ofRegister), layout.swizzleMask);
-    Value base = build.apply<arith::XOrIOp>(swizzle(ofThread), low);
-    return build.add(
-        base, build.apply<arith::AndIOp>(ofRegister, ~layout.swizzleMask));
-  }
-
-  Value view;
-  ArrayRef<int64_t> shape;
-
-private:
-  Value getPlain(Locator locate) {
-    IndexBuilder build = distributor.index();
-    Value position = build.get(0);
-    for (auto [dim, extent, stride] : llvm::enumerate(shape, layout.strides))
-      position = build.add(position, build.mul(locate(dim, extent), stride));
-    return position;
-  }
-
-  Value swizzle(Value position) {
-    IndexBuilder build = distributor.index();
-    Value high = build.apply<arith::ShRUIOp>(position, layout.swizzleShift);
-    return build.apply<arith::XOrIOp>(
-        position, build.apply<arith::AndIOp>(high, layout.swizzleMask));
-  }
-
-  Distributor &distributor;
-  SharedLayout layout;
-  int64_t maxWidth;
-};
+/// The swizzle distributes over the two, and most of the register's part
+/// becomes an immediate.
+Value Distributor::SharedAccess::swizzle(Value ofThread, Value ofRegister) {
+  IndexBuilder build = distributor.index();
+  Value low =
+      build.apply<arith::AndIOp>(swizzle(ofRegister), layout.swizzleMask);
+  Value base = build.apply<arith::XOrIOp>(swizzle(ofThread), low);
+  return build.add(base,
+                   build.apply<arith::AndIOp>(ofRegister, ~layout.swizzleMask));
+}
 
 void Distributor::lower(SharedLoadOp op) {
   enterLoop(op.getValue());

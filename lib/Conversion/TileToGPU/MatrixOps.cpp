@@ -8,6 +8,7 @@
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -55,6 +56,23 @@ static NVVM::MMATypes getPTXType(MatrixElement element, bool isUnsigned) {
   default:
     return NVVM::MMATypes::tf32;
   }
+}
+
+StringRef tile::getPTXTypeName(MatrixElement element, bool isUnsigned) {
+  return NVVM::stringifyMMATypes(getPTXType(element, isUnsigned));
+}
+
+SmallVector<Value> tile::emitBlockLoad(OpBuilder &builder, Location loc,
+                                       Value view, Value position,
+                                       int64_t blocks, bool transposes) {
+  Type element = getElementTypeOrSelf(view);
+  Value loaded = nvgpu::LdMatrixOp::create(
+      builder, loc,
+      VectorType::get({blocks, 32 / element.getIntOrFloatBitWidth()}, element),
+      view, position, transposes, blocks);
+  return llvm::map_to_vector(llvm::seq(blocks), [&](int64_t block) -> Value {
+    return vector::ExtractOp::create(builder, loc, loaded, block);
+  });
 }
 
 static Value emitMMASync(OpBuilder &builder, Location loc,

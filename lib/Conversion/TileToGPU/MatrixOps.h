@@ -26,6 +26,14 @@ Value emitMatrixProduct(OpBuilder &builder, Location loc,
                         const MatrixInstruction &instruction, Fragment lhs,
                         Fragment rhs, Value acc);
 
+/// Loads `blocks` blocks of 8 rows of 16 bytes from shared memory. Each lane
+/// gives the position of one row, and gets one word of each block.
+SmallVector<Value> emitBlockLoad(OpBuilder &builder, Location loc, Value view,
+                                 Value position, int64_t blocks,
+                                 bool transposes);
+
+StringRef getPTXTypeName(MatrixElement element, bool isUnsigned);
+
 /// The 32-bit words of a rank-1 vector, as i32.
 SmallVector<Value> getWords(OpBuilder &builder, Location loc, Value vector);
 

@@ -4,6 +4,7 @@ add_tile_tablegen_target(TileNVVMIncGen)
 
 add_tile_library(TileNVVM
   KernelsToNVVM.cpp
+  MatrixPatterns.cpp
   NVVMBackend.cpp
   Pipeline.cpp
   Toolkit.cpp

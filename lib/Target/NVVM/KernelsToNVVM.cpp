@@ -7,6 +7,7 @@
 #include "Conversion/KernelsToLLVM/Approximations.h"
 #include "Conversion/KernelsToLLVM/KernelsToLLVM.h"
 #include "Conversion/OccupancyRange.h"
+#include "Target/NVVM/MatrixPatterns.h"
 #include "Target/NVVM/Passes.h"
 #include "Target/TargetInfo.h"
 
@@ -172,6 +173,7 @@ public:
                         RewritePatternSet &patterns) const override {
     // These would also call libdevice for ops that are instructions.
     populateGpuToNVVMConversionPatterns(converter, patterns, /*benefit=*/0);
+    populateMatrixToNVVMPatterns(converter, patterns, getMemoryModel());
     // Their additions carry no `contract`, so all lanes get the same bits.
     populateGpuLowerSubgroupReduceToShufflePatterns(patterns, kWarpSize);
     populateGpuLowerClusteredSubgroupReduceToShufflePatterns(patterns,

@@ -7,6 +7,7 @@
 #include "Analysis/LayoutCost.h"
 #include "Analysis/LayoutLinks.h"
 #include "Dialect/Tile/IR/TileLayout.h"
+#include "Dialect/Tile/Transforms/MatrixDots.h"
 #include "Dialect/Tile/Transforms/Packing.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 #include "Dialect/Tile/Transforms/Utils.h"
@@ -34,6 +35,8 @@ struct TileGroup {
   /// The ops that make or use one of the tiles.
   SetVector<Operation *> ops;
   SmallVector<Access, 0> accesses;
+  /// The layout in which a matrix unit leaves these tiles, if it does.
+  std::optional<Layout> sumLayout;
 
   ArrayRef<int64_t> getShape() const {
     return tile::getShape(tiles.front().getType());
@@ -124,6 +127,14 @@ void LayoutAssigner::describeUses(TileGroup &group) {
       group.ops.insert(source);
     group.ops.insert_range(tile.getUsers());
   }
+  for (Operation *op : group.ops) {
+    auto dot = dyn_cast<DotOp>(op);
+    if (!dot || !group.tiles.contains(dot) || group.sumLayout)
+      continue;
+    if (std::optional<MatrixPlan> plan =
+            planDot(dot, numSubgroups * target.subgroupSize, target))
+      group.sumLayout = plan->getSumLayout();
+  }
   if (policy != LayoutPolicy::Coalesced)
     return;
   for (Operation *op : group.ops) {
@@ -155,6 +166,8 @@ SmallVector<Layout, 0> LayoutAssigner::getCandidates(const TileGroup &group) {
   for (Value tile : group.tiles)
     if (std::optional<Layout> given = getLayout(tile.getType()))
       return {*given};
+  if (group.sumLayout)
+    return {*group.sumLayout};
 
   SmallVector<Layout, 0> candidates;
   auto add = [&](const std::optional<Layout> &layout) {
@@ -297,8 +310,15 @@ void LayoutAssigner::assign(TileGroup &group) {
     setLayout(tile, layout);
 
   for (Access &access : group.accesses) {
-    bool isStaged =
-        getStagedCost(access, layout) < access.pattern.getCost(layout, target);
+    int64_t stagedCost = getStagedCost(access, layout);
+    bool isStaged = stagedCost < access.pattern.getCost(layout, target);
+    // Short runs of sums would write parts of sectors.
+    if (group.sumLayout && stagedCost != INT64_MAX) {
+      int64_t direct = access.pattern.getWidth(layout);
+      isStaged |=
+          direct * access.pattern.elementBytes < target.maxAccessBytes / 2 &&
+          direct < access.pattern.getWidth(*access.staging);
+    }
     if (isStaged && isa<LoadOp>(access.op))
       convertResult(access.op->getResult(0), *access.staging);
     else if (isStaged)

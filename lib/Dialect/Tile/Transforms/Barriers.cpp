@@ -75,7 +75,7 @@ Exposure BarrierPlacer::visit(Block &block) {
 Exposure BarrierPlacer::visit(Operation *op) {
   if (isAccess(op))
     return {{op}, {op}};
-  if (op->getNumRegions() == 0)
+  if (op->getNumRegions() == 0 || isa<ProducerOp>(op))
     return {.alwaysHasBarrier = isa<BarrierOp>(op)};
 
   auto visitRegions = [&] {

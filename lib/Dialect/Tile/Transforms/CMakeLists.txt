@@ -19,14 +19,20 @@ add_tile_library(TileTransforms
   Params.cpp
   Passes.cpp
   Prepare.cpp
+  Producer.cpp
   Rematerialize.cpp
   ResolveViews.cpp
   ReuseBuffers.cpp
+  Roles.cpp
+  RunAhead.cpp
+  ScalarSlice.cpp
   SharedMemory.cpp
   StageDots.cpp
+  StageMatrices.cpp
   StageMoves.cpp
   StageScans.cpp
   Staging.cpp
+  Streams.cpp
   Unroll.cpp
   Utils.cpp
   Version.cpp

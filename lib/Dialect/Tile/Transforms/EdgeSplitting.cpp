@@ -183,6 +183,7 @@ static bool peelResidualTrips(scf::ForOp loop) {
 bool tile::splitEdges(LaunchOp launch) {
   WalkResult walk = launch.walk([](Operation *op) {
     return WalkResult(failure(op->hasAttr(kEdgeTestAttrName) ||
+                              op->hasAttr(kOnePathAttrName) ||
                               op->hasAttr(kResidualAttrName)));
   });
   if (launch.getGeneral() || walk.wasInterrupted())

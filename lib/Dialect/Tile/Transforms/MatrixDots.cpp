@@ -7,6 +7,7 @@
 #include "Dialect/Tile/Transforms/MatrixDots.h"
 
 #include "Analysis/LayoutLinks.h"
+#include "Dialect/Tile/IR/TileLayout.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -148,9 +149,9 @@ static SetVector<Value> findTiedTiles(Value tile) {
   return tiles;
 }
 
-bool tile::comesFromDot(Value tile) {
+static bool comesFromDot(Value tile) {
   return llvm::any_of(findTiedTiles(tile), [](Value tied) {
-    return isa_and_present<DotOp, MmaOp>(tied.getDefiningOp());
+    return isa_and_present<DotOp>(tied.getDefiningOp());
   });
 }
 
@@ -167,6 +168,22 @@ static bool wantsWholeRows(DotOp dot) {
          });
 }
 
+/// The plan whose sums have the layout that those of `dot` have, if any.
+static std::optional<MatrixPlan>
+followLayout(DotOp dot, const MatrixInstruction &instruction) {
+  std::optional<Layout> layout = getLayout(dot.getType());
+  if (!layout)
+    return std::nullopt;
+  std::array<int64_t, 2> subgroups = {1, 1};
+  for (const LayoutDigit &digit : layout->subgroups)
+    if (!digit.replicates())
+      subgroups[digit.dim] *= digit.size;
+  std::optional<MatrixPlan> plan =
+      MatrixPlan::get(instruction, dot.getType().getShape(), subgroups,
+                      layout->getNumSubgroups());
+  return plan && plan->getSumLayout() == layout ? plan : std::nullopt;
+}
+
 std::optional<MatrixPlan> tile::planDot(DotOp dot, int64_t threads,
                                         const TargetInfo &target) {
   for (const MatrixInstruction *instruction : getInstructions(dot, target)) {
@@ -174,9 +191,11 @@ std::optional<MatrixPlan> tile::planDot(DotOp dot, int64_t threads,
         instruction->access == FactorAccess::Direct
             ? target.getRegisterBudget(threads) - kSpareRegisters
             : kMaxSumRegisters;
-    std::optional<MatrixPlan> plan = MatrixPlan::choose(
-        *instruction, dot.getType().getShape(), threads / target.subgroupSize,
-        registers, wantsWholeRows(dot));
+    std::optional<MatrixPlan> plan = followLayout(dot, *instruction);
+    if (!plan || plan->getSumLayout().getNumRegisters() > registers)
+      plan = MatrixPlan::choose(*instruction, dot.getType().getShape(),
+                                threads / target.subgroupSize, registers,
+                                wantsWholeRows(dot));
     // One step of both factors must leave room for other buffers.
     if (plan && (plan->getCoverage(0) + plan->getCoverage(1)) * instruction->k *
                         instruction->getElementBytes() <=

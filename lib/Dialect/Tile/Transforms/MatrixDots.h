@@ -36,9 +36,6 @@ struct FactorSource {
 };
 FactorSource findFactorSource(DotOp dot, Factor factor);
 
-/// Whether `tile` is computed, element by element, from the result of a dot.
-bool comesFromDot(Value tile);
-
 } // namespace mlir::tile
 
 #endif // TILE_LIB_DIALECT_TILE_TRANSFORMS_MATRIXDOTS_H

@@ -41,9 +41,9 @@ static void runInBands(LaunchOp launch, int64_t height) {
   Value start = build.sub(second, within);
   Value number = build.add(build.mul(within, length), first);
   Value rows = build.max(build.min(build.sub(extent, start), height), 1);
-  // The minima change nothing, but keep the ids known to lie in the grid.
+  // The minima change nothing, but keep the ranges of the ids known.
   auto limit = [&](Value id, Value end) {
-    return build.min(build.max(id, 0), build.sub(end, 1));
+    return build.apply<arith::MinUIOp>(id, build.sub(end, 1));
   };
   Value newFirst = limit(build.divU(number, rows), length);
   Value newSecond = limit(build.add(start, build.remU(number, rows)), extent);

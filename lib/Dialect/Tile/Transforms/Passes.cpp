@@ -6,6 +6,7 @@
 
 #include "tile/Dialect/Tile/Transforms/Passes.h"
 
+#include "Conversion/OccupancyRange.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 #include "Support/Source.h"
@@ -198,7 +199,9 @@ struct ChooseOccupancyPass
 
   LogicalResult choose(gpu::GPUFuncOp kernel, const TargetInfo &target) {
     auto own = kernel->getAttrOfType<StringAttr>(kOccupancyAttrName);
-    if (target.hasFixedThreads || (!own && occupancy.empty()))
+    // The lowering fixes the range of a kernel that needs its registers.
+    if (target.hasFixedThreads || (!own && occupancy.empty()) ||
+        kernel->hasAttr(kFixedRegistersAttrName))
       return success();
     FailureOr<OccupancyGoal> goal =
         parseOccupancyGoal(own ? own.getValue() : StringRef(occupancy),

@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Hazards.h"
+#include "Dialect/Tile/IR/TilePanels.h"
+#include "Dialect/Tile/Transforms/Roles.h"
 #include "Dialect/Tile/Transforms/Staging.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 
@@ -43,7 +45,10 @@ static SmallVector<Lifetime> findLifetimes(LaunchOp launch,
           numbers[outer] > numbers[end])
         end = outer;
     Lifetime lifetime = {buffer, numbers[buffer], numbers[end]};
-    if (avoidsBarriers) {
+    // The hardware's barriers in a ring are never given up.
+    if (llvm::any_of(buffer->getUsers(), llvm::IsaPred<ProducerOp>)) {
+      lifetime.last = numbers[launch];
+    } else if (avoidsBarriers) {
       Operation *next = end->getNextNode();
       while (next && !isa<SharedAllocOp>(next))
         next = next->getNextNode();
@@ -57,13 +62,20 @@ static SmallVector<Lifetime> findLifetimes(LaunchOp launch,
   return lifetimes;
 }
 
+static int64_t getEnd(SharedAllocOp buffer) {
+  return buffer ? buffer.getOffset() + getSharedBytes(buffer) : 0;
+}
+
+int64_t tile::getSharedAlignment(SharedAllocOp buffer,
+                                 const TargetInfo &target) {
+  return isReadDirectly(buffer, target) ? kPanelAlignment
+                                        : target.maxAccessBytes;
+}
+
 /// Puts each buffer at the lowest offset that is free while it lives, and
 /// returns the one that ends highest.
 static SharedAllocOp placeBuffers(ArrayRef<Lifetime> lifetimes,
-                                  int64_t alignment) {
-  auto getEnd = [](SharedAllocOp buffer) -> int64_t {
-    return buffer.getOffset() + getSharedBytes(buffer);
-  };
+                                  const TargetInfo &target) {
   SharedAllocOp highest;
   for (auto [position, lifetime] : llvm::enumerate(lifetimes)) {
     SharedAllocOp buffer = lifetime.buffer;
@@ -76,7 +88,8 @@ static SharedAllocOp placeBuffers(ArrayRef<Lifetime> lifetimes,
     int64_t offset = 0;
     for (auto [begin, end] : taken)
       if (offset + getSharedBytes(buffer) > begin)
-        offset = std::max<int64_t>(offset, llvm::alignTo(end, alignment));
+        offset = std::max<int64_t>(
+            offset, llvm::alignTo(end, getSharedAlignment(buffer, target)));
     buffer.setOffset(offset);
     if (!highest || getEnd(buffer) > getEnd(highest))
       highest = buffer;
@@ -84,20 +97,49 @@ static SharedAllocOp placeBuffers(ArrayRef<Lifetime> lifetimes,
   return highest;
 }
 
+int64_t tile::measureSharedMemory(LaunchOp launch, const TargetInfo &target,
+                                  function_ref<bool(SharedAllocOp)> counts) {
+  SmallVector<Lifetime> lifetimes =
+      findLifetimes(launch, /*avoidsBarriers=*/false);
+  llvm::erase_if(lifetimes,
+                 [&](const Lifetime &each) { return !counts(each.buffer); });
+  return llvm::alignTo(getEnd(placeBuffers(lifetimes, target)),
+                       target.hasTensorCopies ? kPanelAlignment
+                                              : target.maxAccessBytes);
+}
+
+bool tile::followsAll(SharedAllocOp buffer, Operation *op) {
+  Block *body = op->getParentOfType<LaunchOp>().getBody();
+  return body->findAncestorOpInBlock(*op)->isBeforeInBlock(
+      body->findAncestorOpInBlock(*buffer));
+}
+
+int64_t tile::getSharedShare(const TargetInfo &target, int64_t programs) {
+  // Hardware may keep a little for each program but the first.
+  constexpr int64_t kReservedBytes = 1024;
+  return std::min(
+      target.maxSharedBytes,
+      (target.sharedBytesPerCore - (programs - 1) * kReservedBytes) / programs);
+}
+
 LogicalResult tile::allocateSharedMemory(LaunchOp launch,
                                          const TargetInfo &target) {
   stageLaunch(launch, target);
-  for (bool avoidsBarriers : {true, false}) {
-    SharedAllocOp highest = placeBuffers(findLifetimes(launch, avoidsBarriers),
-                                         target.maxAccessBytes);
-    int64_t bytes = highest ? highest.getOffset() + getSharedBytes(highest) : 0;
-    if (bytes <= target.maxSharedBytes)
-      break;
-    if (!avoidsBarriers)
-      return emitError(highest.getLoc())
-             << "moving this tile between threads needs " << bytes
-             << " bytes of shared memory, but " << target.chip << " has "
-             << target.maxSharedBytes << "; use smaller tiles";
-  }
-  return success();
+  auto place = [&](bool avoidsBarriers) {
+    return placeBuffers(findLifetimes(launch, avoidsBarriers), target);
+  };
+  // A barrier costs a matrix product less than sharing its core with no other.
+  int64_t limit = target.maxSharedBytes;
+  if (countSumRegisters(launch) > 0 &&
+      getEnd(place(/*avoidsBarriers=*/false)) <= getSharedShare(target, 2))
+    limit = getSharedShare(target, 2);
+  if (getEnd(place(/*avoidsBarriers=*/true)) <= limit)
+    return success();
+  SharedAllocOp highest = place(/*avoidsBarriers=*/false);
+  if (getEnd(highest) <= target.maxSharedBytes)
+    return success();
+  return emitError(highest.getLoc())
+         << "moving this tile between threads needs " << getEnd(highest)
+         << " bytes of shared memory, but " << target.chip << " has "
+         << target.maxSharedBytes << "; use smaller tiles";
 }

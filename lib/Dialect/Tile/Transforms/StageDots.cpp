@@ -66,36 +66,12 @@ StagedFactor::StagedFactor(OpBuilder &builder, DotOp op, Value tile,
                      part);
 }
 
-static Value convert(OpBuilder &builder, Location loc, Value tile, Type element,
-                     bool isUnsigned = false) {
-  Type from = getElementTypeOrSelf(tile);
-  Type type = withElementType(tile.getType(), element);
-  if (from == element)
-    return tile;
-  if (from.isIndex() || element.isIndex()) {
-    if (isUnsigned)
-      return arith::IndexCastUIOp::create(builder, loc, type, tile);
-    return arith::IndexCastOp::create(builder, loc, type, tile);
-  }
-  bool widens = from.getIntOrFloatBitWidth() < element.getIntOrFloatBitWidth();
-  if (element.isFloat()) {
-    if (widens)
-      return arith::ExtFOp::create(builder, loc, type, tile);
-    return arith::TruncFOp::create(builder, loc, type, tile);
-  }
-  if (!widens)
-    return arith::TruncIOp::create(builder, loc, type, tile);
-  if (isUnsigned)
-    return arith::ExtUIOp::create(builder, loc, type, tile);
-  return arith::ExtSIOp::create(builder, loc, type, tile);
-}
-
 Value StagedFactor::read(OpBuilder &builder, Value step,
                          RankedTensorType type) const {
   Location loc = buffer.getLoc();
   Value line = SharedRemapOp::create(builder, loc, lineType, buffer, step, map,
                                      /*outside=*/nullptr);
-  line = convert(builder, loc, line, type.getElementType(), isUnsigned);
+  line = convertElements(builder, loc, line, type.getElementType(), isUnsigned);
   return BroadcastOp::create(builder, loc, type, line, keptAxes);
 }
 
@@ -115,7 +91,7 @@ void tile::stageDot(DotOp op, const TargetInfo &target) {
   Location loc = op.getLoc();
   IndexBuilder build(builder, loc);
   int64_t rank = op.getType().getRank();
-  Value sum = convert(builder, loc, op.getAcc(), getSumType(op));
+  Value sum = convertElements(builder, loc, op.getAcc(), getSumType(op));
   auto type = cast<RankedTensorType>(sum.getType());
 
   auto addProducts = [&](Value start, Value steps,
@@ -150,6 +126,6 @@ void tile::stageDot(DotOp op, const TargetInfo &target) {
     });
   }
   op.replaceAllUsesWith(
-      convert(builder, loc, sum, op.getType().getElementType()));
+      convertElements(builder, loc, sum, op.getType().getElementType()));
   op.erase();
 }

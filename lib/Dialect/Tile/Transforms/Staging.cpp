@@ -9,7 +9,9 @@
 #include "Analysis/Hazards.h"
 #include "Analysis/SharedLayout.h"
 #include "Dialect/Tile/IR/TileLayout.h"
+#include "Dialect/Tile/Transforms/MatrixDots.h"
 #include "Dialect/Tile/Transforms/Packing.h"
+#include "Dialect/Tile/Transforms/Streams.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -134,7 +136,8 @@ static void gatherStores(Block &block, int64_t maxBytes) {
   Hoister afterStores;
   int64_t bytes = 0;
   for (Operation *op : llvm::to_vector(llvm::make_pointer_range(block))) {
-    if (op->getNumRegions() != 0 && !isMemoryEffectFree(op)) {
+    if (isa<MmaOp, PanelStoreOp>(op) ||
+        (op->getNumRegions() != 0 && !isMemoryEffectFree(op))) {
       bytes = 0;
       continue;
     }
@@ -165,14 +168,24 @@ void tile::stageLaunch(LaunchOp launch, const TargetInfo &target) {
         .Case([&](ReduceOp reduce) { stage(reduce, target); })
         .Case([&](ReduceByOp reduce) { stageReduction(reduce, target); })
         .Case([&](ScanByOp scan) { stageScan(scan, target); })
-        .Case([&](DotOp dot) { stageDot(dot, target); })
+        .Case([&](DotOp dot) {
+          if (!planDot(dot, static_cast<int64_t>(*launch.getThreads()), target))
+            stageDot(dot, target);
+        })
         .Case<AtomicOp, AtomicCASOp>(
             [&](auto atomic) { isolateAtomic(atomic, uniform); });
   });
+  // The matrix unit comes last, and takes the shared memory that is left.
   launch.walk([&](Operation *op) {
-    TypeSwitch<Operation *>(op).Case<ConvertLayoutOp, RemapOp>(
-        [&](auto move) { stageMove(move, target); });
+    if (auto remap = dyn_cast<RemapOp>(op))
+      stageMove(remap, target);
+    else if (isa<ConvertLayoutOp>(op) &&
+             (op->use_empty() || !onlyFeedsDots(op)))
+      stageMove(cast<ConvertLayoutOp>(op), target);
   });
+  bool hasProducts = stageMatrixDots(launch, target);
   launch.walk(
       [&](Block *block) { gatherStores(*block, target.maxSharedBytes / 16); });
+  if (hasProducts)
+    pipelineStreams(launch, target);
 }

@@ -49,7 +49,15 @@ Layout gatherParts(const Layout &layout, int64_t axis, int64_t parts,
 void stageScan(ScanByOp op, const TargetInfo &target);
 void stageReduction(ReduceByOp op, const TargetInfo &target);
 
+/// By multiply-adds.
 void stageDot(DotOp op, const TargetInfo &target);
+
+/// Turns each dot that the matrix unit can take into a `tile.mma`. Returns
+/// whether there was any.
+bool stageMatrixDots(LaunchOp launch, const TargetInfo &target);
+
+/// Whether `op` only passes its tile on to the factors of dots.
+bool onlyFeedsDots(Operation *op);
 
 /// These leave an op alone if registers and shuffles serve it better.
 void stageMove(ConvertLayoutOp op, const TargetInfo &target);
@@ -57,6 +65,19 @@ void stageMove(RemapOp op, const TargetInfo &target);
 
 /// Stages every op of `launch` that needs it.
 void stageLaunch(LaunchOp launch, const TargetInfo &target);
+
+/// The bytes that those of the launch's buffers need that `counts` accepts.
+int64_t measureSharedMemory(LaunchOp launch, const TargetInfo &target,
+                            function_ref<bool(SharedAllocOp)> counts);
+
+/// Whether `buffer` starts after `op` has run for the last time.
+bool followsAll(SharedAllocOp buffer, Operation *op);
+
+/// The most that each of `programs` on one core can have.
+int64_t getSharedShare(const TargetInfo &target, int64_t programs);
+
+/// A power of two that must divide the address of `buffer`.
+int64_t getSharedAlignment(SharedAllocOp buffer, const TargetInfo &target);
 
 } // namespace mlir::tile
 

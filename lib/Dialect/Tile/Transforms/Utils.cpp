@@ -6,6 +6,7 @@
 
 #include "Dialect/Tile/Transforms/Utils.h"
 #include "Dialect/Tile/IR/TileLayout.h"
+#include "Dialect/Tile/Transforms/MatrixDots.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -39,7 +40,7 @@ SmallVector<gpu::GPUFuncOp> tile::getKernels(ModuleOp module) {
 
 /// Aims at 8 elements of the largest tile per thread. Past 256 threads, more of
 /// them mostly cost occupancy, so each first takes up to 32 elements.
-static int64_t chooseThreads(LaunchOp launch) {
+static int64_t chooseThreads(LaunchOp launch, const TargetInfo &target) {
   int64_t largest = 1;
   launch.walk([&](Operation *op) {
     for (Value operand : op->getOperands())
@@ -47,15 +48,19 @@ static int64_t chooseThreads(LaunchOp launch) {
           std::max(largest, llvm::product_of(getShape(operand.getType())));
   });
   largest = llvm::PowerOf2Ceil(largest);
+  // A matrix unit wants few threads, with as much in registers as fits.
+  if (SmallVector<DotOp> dots = getMatrixDots(launch, target); !dots.empty())
+    return std::max(chooseMatrixThreads(dots, target), largest / 128);
   return std::max(std::clamp<int64_t>(largest / 8, 1, 256), largest / 32);
 }
 
 FailureOr<int64_t> tile::getThreads(LaunchOp launch, const TargetInfo &target) {
   if (target.hasFixedThreads)
     return target.maxThreads;
-  int64_t threads = launch.getThreads()
-                        ? *launch.getThreads()
-                        : std::min(chooseThreads(launch), target.maxThreads);
+  int64_t threads =
+      launch.getThreads()
+          ? *launch.getThreads()
+          : std::min(chooseThreads(launch, target), target.maxThreads);
   if (threads > target.maxThreads)
     return launch.emitError()
            << "the launch asks for " << threads << " threads, but "
@@ -83,6 +88,30 @@ Value tile::convertLayout(OpBuilder &builder, Location loc, Value tile,
                           const Layout &layout) {
   return ConvertLayoutOp::create(builder, loc,
                                  withLayout(tile.getType(), layout), tile);
+}
+
+Value tile::convertElements(OpBuilder &builder, Location loc, Value tile,
+                            Type element, bool isUnsigned) {
+  Type from = getElementTypeOrSelf(tile);
+  Type type = withElementType(tile.getType(), element);
+  if (from == element)
+    return tile;
+  if (from.isIndex() || element.isIndex()) {
+    if (isUnsigned)
+      return arith::IndexCastUIOp::create(builder, loc, type, tile);
+    return arith::IndexCastOp::create(builder, loc, type, tile);
+  }
+  bool widens = from.getIntOrFloatBitWidth() < element.getIntOrFloatBitWidth();
+  if (element.isFloat()) {
+    if (widens)
+      return arith::ExtFOp::create(builder, loc, type, tile);
+    return arith::TruncFOp::create(builder, loc, type, tile);
+  }
+  if (!widens)
+    return arith::TruncIOp::create(builder, loc, type, tile);
+  if (isUnsigned)
+    return arith::ExtUIOp::create(builder, loc, type, tile);
+  return arith::ExtSIOp::create(builder, loc, type, tile);
 }
 
 void Hoister::append(Operation *op) {

@@ -36,6 +36,10 @@ Type withElementType(Type type, Type element);
 Value convertLayout(OpBuilder &builder, Location loc, Value tile,
                     const Layout &layout);
 
+/// `tile` with its elements converted to `element`, of the same kind.
+Value convertElements(OpBuilder &builder, Location loc, Value tile,
+                      Type element, bool isUnsigned = false);
+
 /// Moves ops up to a point in their block. It keeps their order itself, since
 /// the block would renumber all its ops after each move.
 class Hoister {

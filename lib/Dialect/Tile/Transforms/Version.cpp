@@ -8,6 +8,8 @@
 #include "Analysis/Hazards.h"
 #include "Analysis/IndexSteps.h"
 #include "Dialect/Tile/Transforms/IndexBuilder.h"
+#include "Dialect/Tile/Transforms/MatrixDots.h"
+#include "Dialect/Tile/Transforms/Streams.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 
@@ -58,6 +60,7 @@ private:
   int64_t getWantedWidth(Value tile, int64_t axis);
   void requireAlignment(Value memref, int64_t width);
   void requireAtMost(Quantity quantity, int64_t limit);
+  void requireDescriptor(LoadOp load);
   void requireNoOverlap();
 
   LaunchOp launch;
@@ -67,7 +70,7 @@ private:
   Bounds &bounds;
   llvm::MapVector<Value, SmallVector<Operation *>> accessesByRoot;
 
-  SetVector<Quantity> unitStrides;
+  SetVector<Quantity> unitStrides, positives;
   Multiples multiples;
   llvm::SmallMapVector<Quantity, int64_t, 4> limits;
   llvm::SmallMapVector<Value, int64_t, 4> alignments;
@@ -104,6 +107,20 @@ FastPathTest::FastPathTest(LaunchOp launch, const TargetInfo &target,
     accessesByRoot[getRoot(access.getMemref())].push_back(access);
     if (isa<GatherOp, ScatterOp>(access))
       requireWideAccess(access);
+  });
+  launch.walk([&](DotOp dot) {
+    std::optional<MatrixPlan> plan = planDot(dot, threads, target);
+    if (!plan)
+      return;
+    // Copies check their bounds at little cost, and products are long code.
+    launch->setAttr(kOnePathAttrName, UnitAttr::get(launch.getContext()));
+    if (!target.hasTensorCopies ||
+        plan->instruction.access != FactorAccess::Direct)
+      return;
+    for (Factor factor : {Factor::Lhs, Factor::Rhs})
+      if (auto load =
+              findFactorSource(dot, factor).tile.getDefiningOp<LoadOp>())
+        requireDescriptor(load);
   });
   requireNoOverlap();
 
@@ -262,6 +279,26 @@ void FastPathTest::requireWideAccess(IndexedAccessOpInterface access) {
   }
 }
 
+/// The tensor unit takes neither an empty memref nor a huge one.
+void FastPathTest::requireDescriptor(LoadOp load) {
+  Value memref = load.getMemref();
+  if (!isDefinedOutside(memref, launch) ||
+      !alignments.contains(getRoot(memref)))
+    return;
+  auto requireWithin = [&](Quantity quantity, int64_t limit) {
+    requireAtMost(quantity, limit);
+    IntegerFacts facts = bounds.getFacts(quantity);
+    if (facts.getMin() <= 0 && facts.getMax() > 0 &&
+        !unitStrides.contains(quantity))
+      positives.insert(quantity);
+  };
+  for (unsigned dim : llvm::seq<unsigned>(load.getIndices().size())) {
+    requireWithin(Quantity::getSize(memref, dim), kMaxTensorSize);
+    requireWithin(Quantity::getStride(memref, dim),
+                  kMaxTensorStride / getElementBytes(memref.getType()));
+  }
+}
+
 void FastPathTest::requireNoOverlap() {
   // An update in place may take the fast version if it needs no more barriers
   // than separate buffers do.
@@ -307,6 +344,8 @@ Value FastPathTest::build(const IndexBuilder &build) {
     tests.push_back(quantity == launch.getGrid().front()
                         ? build.le(get(quantity), limit)
                         : build.isUpTo(get(quantity), limit));
+  for (Quantity quantity : positives)
+    tests.push_back(build.lt(0, get(quantity)));
   for (auto [root, bytes] : alignments)
     tests.push_back(AlignedOp::create(builder, build.loc, builder.getI1Type(),
                                       root, bytes));
