@@ -9,6 +9,7 @@ add_tile_library(TileSIMTEmulator
   Engine/Float.cpp
   Engine/Launch.cpp
   Engine/MatrixProduct.cpp
+  Engine/Order.cpp
   Engine/Program.cpp
   Engine/Races.cpp
   Engine/Traffic.cpp
@@ -34,12 +35,22 @@ add_tile_library(TileSIMTEmulator
   AMDGPU/MatrixIntrinsics.cpp
   AMDGPU/Model.cpp
 
+  NVVM/Copies.cpp
   NVVM/InlinePTX.cpp
   NVVM/MathIntrinsics.cpp
+  NVVM/Mbarriers.cpp
   NVVM/Model.cpp
   NVVM/PTXParser.cpp
   NVVM/PTXRegisters.cpp
+  NVVM/RegisterHazards.cpp
+  NVVM/ScalarPTX.cpp
+  NVVM/TensorMaps.cpp
   NVVM/ThreadIntrinsics.cpp
+  NVVM/UnitIntrinsics.cpp
+  NVVM/UnitPTX.cpp
+  NVVM/UnitState.cpp
+  NVVM/WarpMatrices.cpp
+  NVVM/Warpgroups.cpp
 
   LINK TileTargetInfo
 )

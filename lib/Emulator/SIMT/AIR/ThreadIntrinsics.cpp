@@ -26,7 +26,7 @@ static Scalars lowerBarrier(Emitter &emitter, const Operation &call) {
     emitter.release(Space::Global);
   if (flags->getZExtValue() & kThreadgroupMemory)
     emitter.release(Space::Shared);
-  emitter.barrier(/*aligned=*/true, /*number=*/emitter.getInt32(0),
+  emitter.barrier(BarrierKind(), /*number=*/emitter.getInt32(0),
                   emitter.getInt32(emitter.getProgram().threads),
                   /*vote=*/emitter.getFalse());
   return {};

@@ -91,7 +91,7 @@ static void addThreadIntrinsics(IntrinsicTable &table,
             });
 
   table.add("llvm.amdgcn.s.barrier", [](Emitter &emitter, const Operation &) {
-    emitter.barrier(/*aligned=*/true, /*number=*/emitter.getInt32(0),
+    emitter.barrier(BarrierKind(), /*number=*/emitter.getInt32(0),
                     emitter.getInt32(emitter.getProgram().threads),
                     /*vote=*/emitter.getFalse());
     return Scalars();

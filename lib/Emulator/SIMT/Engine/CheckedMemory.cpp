@@ -39,11 +39,6 @@ static std::string describeBytes(uint64_t bytes) {
   return formatv("{0} byte{1}", bytes, bytes == 1 ? "" : "s");
 }
 
-CheckedMemory::History::History(const Program &program, unsigned subgroupSize)
-    : order(llvm::divideCeil(program.threads, subgroupSize), subgroupSize,
-            program.programThreads),
-      unreleased(program.threads) {}
-
 CheckedMemory::CheckedMemory(const Program &program, void **arguments,
                              const TargetInfo &target,
                              DeviceMemory &deviceMemory, Statistics &statistics)
@@ -51,16 +46,19 @@ CheckedMemory::CheckedMemory(const Program &program, void **arguments,
       deviceMemory(deviceMemory),
       sharedStorage(program.objects.getSharedBytes()),
       privateStorage(program.objects.getPrivateBytes() * program.threads),
-      shared(program, target.subgroupSize),
-      global(program, target.subgroupSize),
+      order(program.threads, target.subgroupSize, program.programThreads),
+      shared{{order, program.hasPartialOrder},
+             llvm::BitVector(program.threads)},
+      global{{order, /*keepsAllReaders=*/false},
+             llvm::BitVector(program.threads)},
       visibility(program.threads, program.globalGranule),
       traffic(target, statistics) {}
 
 void CheckedMemory::startBlock() {
   if (program.hasDeviceFences)
     visibility.startBlock();
+  order.startBlock();
   for (History *history : {&shared, &global}) {
-    history->order.startBlock();
     history->shadow.clear();
     history->unreleased.reset();
     history->missedBarrier = false;
@@ -77,17 +75,12 @@ void CheckedMemory::joinBlock(bool needsRelease) {
   for (History *history : {&shared, &global}) {
     history->missedBarrier = needsRelease && history->unreleased.any();
     if (!history->missedBarrier)
-      history->order.joinBlock();
+      order.joinBlock(history == &shared);
   }
-  // The shared shadow stays, as it also tells what has been written.
-  if (!global.missedBarrier)
+  // The shared shadow stays, as it also tells what has been written. Neither
+  // copies in flight nor the need for a proxy fence end at a barrier.
+  if (!global.missedBarrier && program.commands.empty())
     global.shadow.clear();
-}
-
-void CheckedMemory::joinSubgroups(llvm::ArrayRef<unsigned> members) {
-  visibility.joinThreads();
-  shared.order.joinSubgroups(members);
-  global.order.joinSubgroups(members);
 }
 
 std::optional<CheckedMemory::Region>
@@ -164,6 +157,25 @@ bool CheckedMemory::checkPlacement(const Access &access, const Region &region) {
   return true;
 }
 
+std::string CheckedMemory::describeRecord(AccessRecord past) const {
+  const AccessSite &site = program.accesses[past.site];
+  return formatv("the {0} of thread {1}{2}", site.what, unsigned{past.thread},
+                 describeLocation(site));
+}
+
+bool CheckedMemory::rejectRace(const Access &access, const Region &region,
+                               AccessRecord past) {
+  if (past.asynchronous && !order.hasEnded(past.time))
+    return reject(access, region, "memory in flight",
+                  " does not wait for " + describeRecord(past));
+  return reject(access, region, "data race",
+                " follows " + describeRecord(past) +
+                    " with no barrier between" +
+                    (getHistory(region.space).missedBarrier
+                         ? " that has a release fence for this memory"
+                         : ""));
+}
+
 bool CheckedMemory::checkHistory(const Access &access, const Region &region) {
   const AccessSite &site = access.site;
   bool isShared = region.space == Space::Shared;
@@ -173,10 +185,16 @@ bool CheckedMemory::checkHistory(const Access &access, const Region &region) {
       llvm::Log2_64(isShared ? program.sharedGranule : program.globalGranule);
   bool concernsInvariants =
       !isShared && program.hasInvariantLoads && (site.writes || site.invariant);
-  AccessRecord record = {history.order.getTime(), site.atomic, access.thread,
-                         site.index};
+  AccessRecord record = {.time = access.operation ? access.operation
+                                                  : order.getTime(),
+                         .atomic = site.atomic,
+                         .asynchronous = access.operation != 0,
+                         .shared = isShared,
+                         .thread = access.thread,
+                         .site = site.index};
 
-  uint64_t end = (access.address + access.bytes) >> shift;
+  // Only a copy that is cut short ends within a granule.
+  uint64_t end = ((access.address + access.bytes - 1) >> shift) + 1;
   for (uint64_t granule = access.address >> shift; granule < end; ++granule) {
     if (concernsInvariants && !invariants.add(granule, site.writes))
       return reject(access, region, "invariant memory changes",
@@ -190,17 +208,14 @@ bool CheckedMemory::checkHistory(const Access &access, const Region &region) {
       return reject(access, region, "uninitialised shared memory",
                     ", which no thread has written yet: a store or a barrier "
                     "is missing");
+    AccessRecord write = cell.writes[0];
     if (std::optional<AccessRecord> past =
-            cell.add(record, site.writes, history.order)) {
-      const AccessSite &other = program.accesses[past->site];
-      return reject(access, region, "data race",
-                    " follows the " + other.what + " of thread " +
-                        Twine(unsigned{past->thread}) +
-                        describeLocation(other) + " with no barrier between" +
-                        (history.missedBarrier
-                             ? " that has a release fence for this memory"
-                             : ""));
-    }
+            history.shadow.add(cell, record, site.writes))
+      return rejectRace(access, region, *past);
+    if (site.unit == Unit::AsyncProxy && write.time && !write.asynchronous &&
+        !order.isFenced(write, access.thread))
+      return reject(access, region, "missing proxy fence",
+                    " follows " + describeRecord(write));
   }
   return true;
 }
@@ -219,13 +234,17 @@ char *CheckedMemory::resolve(const Access &access) {
   bool isShared = region->space == Space::Shared;
   if ((isShared || region->buffer) && !checkHistory(access, *region))
     return nullptr;
-  if (isShared || region->space == Space::Global)
+  if (access.site.unit == Unit::AsyncProxy && !isShared)
+    traffic.addRow(access.address, access.bytes);
+  else if (access.site.unit == Unit::Lane &&
+           (isShared || region->space == Space::Global))
     traffic.add(access.site, access.iteration, isShared,
                 access.thread & laneMask, access.address, access.bytes);
   char *data =
       region->data + static_cast<int64_t>(access.address - region->address);
   // Without a fence, a kernel cannot mean to read what other blocks write.
-  if (!region->buffer || !program.hasDeviceFences)
+  if (!region->buffer || !program.hasDeviceFences ||
+      access.bytes % program.globalGranule != 0)
     return data;
   return visibility.access(access.site, access.thread, access.address,
                            {data, access.bytes});

@@ -21,6 +21,8 @@ struct Access {
   Iteration iteration;
   uint64_t address;
   uint64_t bytes;
+  /// If not zero, the access lasts until this has ended.
+  AsyncOperation operation = 0;
 };
 
 /// Turns device addresses into host pointers, checking and counting each use.
@@ -37,10 +39,10 @@ public:
   void release(unsigned thread, Space space) {
     getHistory(space).unreleased.reset(thread);
   }
+  Order &getOrder() { return order; }
   Visibility &getVisibility() { return visibility; }
   /// With `needsRelease`, leaves out a space that has unreleased accesses.
   void joinBlock(bool needsRelease);
-  void joinSubgroups(llvm::ArrayRef<unsigned> members);
 
   /// Returns null if the access is wrong; `getFinding` then says how.
   char *resolve(const Access &access);
@@ -58,9 +60,6 @@ private:
 
   /// What the block has done to shared or to global memory.
   struct History {
-    History(const Program &program, unsigned subgroupSize);
-
-    BarrierOrder order;
     ShadowMemory shadow;
     /// The threads that have made an access since their last release.
     llvm::BitVector unreleased;
@@ -74,6 +73,9 @@ private:
   std::optional<Region> findRegion(const Access &access);
   bool checkPlacement(const Access &access, const Region &region);
   bool checkHistory(const Access &access, const Region &region);
+  bool rejectRace(const Access &access, const Region &region,
+                  AccessRecord past);
+  std::string describeRecord(AccessRecord past) const;
   std::string describe(const Region &region) const;
   /// Always returns false.
   bool reject(const Access &access, const Region &region,
@@ -84,6 +86,7 @@ private:
   unsigned laneMask;
   DeviceMemory &deviceMemory;
   std::vector<char> sharedStorage, privateStorage;
+  Order order;
   History shared, global;
   InvariantMemory invariants;
   Visibility visibility;

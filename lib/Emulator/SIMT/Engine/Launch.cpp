@@ -6,9 +6,11 @@
 
 #include "Emulator/SIMT/Engine/Launch.h"
 
+#include "Emulator/SIMT/Engine/Command.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <bit>
+#include <cstring>
 
 using namespace mlir::tile;
 using namespace mlir::tile::simt;
@@ -49,10 +51,14 @@ Launch::Launch(Machine &machine, const Program &program,
     thread.index = index;
     getSubgroup(thread).present |= LaneMask{1} << getLane(thread);
   }
+  for (auto [object, position] : program.argumentObjects)
+    std::memcpy(object->contents.data(), arguments[position], object->bytes);
 }
 
 void Launch::report(const Thread &thread, const Site &site,
                     const Twine &message) {
+  if (status.failed())
+    return;
   status = {
       runtime::StatusCode::DeviceError,
       formatv("{0}{1}kernel '{2}', block ({3}, {4}, {5}), thread {6}: {7}",
@@ -86,6 +92,8 @@ void Launch::wake(Thread &thread) {
 
 void Launch::runBlock() {
   memory.startBlock();
+  barriers = {};
+  blockState.reset();
   for (Thread &thread : threads)
     wake(thread);
 
@@ -104,12 +112,15 @@ void Launch::runBlock() {
     }
   }
 
-  // Lanes that are stuck in a collective also hold up any barrier.
+  // Threads in each of these states may hold up those in the next.
   for (Thread::State state :
-       {Thread::State::AtCollective, Thread::State::AtBarrier})
+       {Thread::State::Parked, Thread::State::AtCollective,
+        Thread::State::AtBarrier})
     for (const Thread &thread : threads)
       if (thread.state == state)
         return reportDeadlock(thread);
+  if (blockState)
+    blockState->checkEnd();
 }
 
 void Launch::runThread(Thread &thread) {
@@ -135,6 +146,17 @@ void Launch::runThread(Thread &thread) {
 }
 
 void Launch::reportDeadlock(const Thread &stuck) {
+  if (stuck.state == Thread::State::Parked)
+    return report(stuck, *stuck.site, blockState->describeDeadlock(stuck));
+  if (stuck.state == Thread::State::AtBarrier) {
+    const Barrier &barrier = barriers[stuck.rendezvous];
+    if (barrier.count != threads.size() || !barrier.passed.empty())
+      return report(stuck, *stuck.site,
+                    formatv("deadlock: only {0} of {1} threads reach barrier "
+                            "{2}",
+                            barrier.waiting.size() + barrier.passed.size(),
+                            barrier.count, stuck.rendezvous));
+  }
   auto isMissing = [&](const Thread &other) {
     if (stuck.state == Thread::State::AtBarrier)
       return other.state != stuck.state || other.rendezvous != stuck.rendezvous;
@@ -166,35 +188,64 @@ void Launch::arriveAtBarrier(Thread &thread, uint64_t count, uint64_t vote) {
                           count, threads.size()));
 
   Barrier &barrier = barriers[thread.rendezvous];
-  if (barrier.waiting.empty()) {
+  if (barrier.waiting.empty() && barrier.passed.empty())
     barrier.count = count;
-    barrier.votes = 0;
-  } else if (const Thread &first = *barrier.waiting.front();
-             count != barrier.count ||
-             (spansBlock && site.aligned && !waitTogether(thread, first))) {
-    return report(thread, site, describeDivergence(thread, first));
-  }
-  barrier.waiting.push_back(&thread);
-  barrier.votes += vote;
-  if (barrier.waiting.size() < count)
-    return;
+  if (!barrier.waiting.empty())
+    if (const Thread &first = *barrier.waiting.front();
+        count != barrier.count ||
+        (spansBlock && site.aligned && !waitTogether(thread, first)))
+      return report(thread, site, describeDivergence(thread, first));
+  if (count != barrier.count)
+    return report(thread, site,
+                  formatv("divergent barrier: it is for {0} threads, but "
+                          "thread {1} arrived for {2}",
+                          count, barrier.passed.front(), barrier.count));
+  if (llvm::is_contained(barrier.passed, thread.index))
+    return report(thread, site,
+                  formatv("divergent barrier: it arrives at barrier {0} again "
+                          "before the others have",
+                          thread.rendezvous));
 
+  barrier.votes += vote;
+  if (site.waits) {
+    barrier.waiting.push_back(&thread);
+  } else {
+    barrier.passed.push_back(thread.index);
+    getOrder().release(thread.index, barrier.arrivals);
+    wake(thread);
+  }
+  if (barrier.waiting.size() + barrier.passed.size() == count)
+    openBarrier(barrier, site);
+}
+
+void Launch::openBarrier(Barrier &barrier, const BarrierSite &site) {
   ++machine.statistics.barriers;
   memory.flushTraffic();
-  if (spansBlock) {
+  if (barrier.waiting.size() == threads.size()) {
     memory.joinBlock(site.needsRelease);
   } else {
-    llvm::SmallVector<unsigned> members;
+    memory.getVisibility().joinThreads();
     for (const Thread *waiter : barrier.waiting)
-      if (!llvm::is_contained(members, waiter->index >> laneBits))
-        members.push_back(waiter->index >> laneBits);
-    memory.joinSubgroups(members);
+      getOrder().release(waiter->index, barrier.arrivals);
+    Order::Clock clock = barrier.arrivals.getClock();
+    for (const Thread *waiter : barrier.waiting)
+      getOrder().acquire(waiter->index, clock);
   }
   for (Thread *waiter : barrier.waiting) {
     waiter->votes = barrier.votes;
     wake(*waiter);
   }
-  barrier.waiting.clear();
+  barrier = {};
+}
+
+void Launch::joinLanes(Thread *members, LaneMask lanes) {
+  memory.getVisibility().joinThreads();
+  Order::Signal arrivals;
+  for (LaneMask rest = lanes; rest; rest &= rest - 1)
+    getOrder().release(members[std::countr_zero(rest)].index, arrivals);
+  Order::Clock clock = arrivals.getClock();
+  for (LaneMask rest = lanes; rest; rest &= rest - 1)
+    getOrder().acquire(members[std::countr_zero(rest)].index, clock);
 }
 
 void Launch::arriveAtCollective(Thread &thread, const CollectiveSite &site) {
@@ -229,8 +280,14 @@ void Launch::arriveAtCollective(Thread &thread, const CollectiveSite &site) {
   subgroup.atCollective &= ~lanes;
   if (lanes == subgroup.present)
     memory.flushTraffic();
-  if (!site.combiner)
-    memory.joinSubgroups(thread.index >> laneBits);
+  if (site.action && std::popcount(lanes) != machine.target.subgroupSize)
+    report(thread, site,
+           formatv("divergent {0}: it needs a whole subgroup", site.what));
+  else if (site.action)
+    site.action({*this, *members, site, thread.iteration, subgroup.values[0],
+                 llvm::ArrayRef(subgroup.values).take_front(1 << laneBits)});
+  else if (!site.combiner)
+    joinLanes(members, lanes);
 }
 
 //===----------------------------------------------------------------------===//
@@ -249,17 +306,21 @@ uint64_t Launch::getId(Thread &thread, ThreadId id, uint64_t axis) {
   llvm_unreachable("unknown id");
 }
 
+char *Launch::resolve(const Access &access) {
+  char *data = memory.resolve(access);
+  if (!data)
+    report(threads[access.thread], access.site, memory.getFinding());
+  return data;
+}
+
 char *Launch::access(Thread &thread, const AccessSite *site,
                      Iteration iteration, uint64_t address, uint64_t bytes) {
   Launch &launch = *thread.launch;
   if (!site || bytes == 0)
     return launch.scratch.data();
-  char *data =
-      launch.memory.resolve({*site, thread.index, iteration, address, bytes});
-  if (!data) {
-    launch.report(thread, *site, launch.memory.getFinding());
+  char *data = launch.resolve({*site, thread.index, iteration, address, bytes});
+  if (!data)
     thread.fiber->suspend();
-  }
   return data;
 }
 
@@ -303,9 +364,19 @@ void Launch::collective(Thread &thread, const CollectiveSite &site,
   thread.fiber->suspend();
 }
 
+void Launch::command(Thread &thread, const CommandSite *site,
+                     Iteration iteration, uint64_t *values) {
+  if (!site)
+    return;
+  thread.site = site;
+  site->action({*thread.launch, thread, *site, iteration, values});
+  if (thread.state == Thread::State::Parked || thread.launch->status.failed())
+    thread.fiber->suspend();
+}
+
 void Launch::failIf(Thread &thread, const Site &site, uint64_t condition) {
   if (!condition)
     return;
-  thread.launch->report(thread, site, "reached " + Twine(site.what));
+  thread.launch->report(thread, site, site.what);
   thread.fiber->suspend();
 }

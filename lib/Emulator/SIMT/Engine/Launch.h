@@ -24,7 +24,7 @@ struct Machine {
 };
 
 struct Thread {
-  enum class State { Running, AtBarrier, AtCollective, Exited };
+  enum class State { Running, AtBarrier, AtCollective, Parked, Exited };
 
   Launch *launch = nullptr;
   unsigned index = 0;
@@ -41,6 +41,17 @@ struct Thread {
   uint64_t votes = 0;
 };
 
+/// What the units of a target, such as its copy engines, know of one block.
+class BlockState {
+public:
+  virtual ~BlockState() = default;
+
+  /// The finding for a parked thread that nothing will wake.
+  virtual std::string describeDeadlock(const Thread &thread) const = 0;
+  /// Reports what is amiss now that all threads have left.
+  virtual void checkEnd() = 0;
+};
+
 enum class ThreadId : uint64_t { Thread, Block, GridSize };
 
 /// Runs blocks one after another, and in each the subgroups in turn, each until
@@ -51,6 +62,21 @@ public:
          void **arguments);
 
   runtime::Status run();
+
+  // What commands use.
+
+  const Program &getProgram() const { return program; }
+  Order &getOrder() { return memory.getOrder(); }
+  std::unique_ptr<BlockState> &getBlockState() { return blockState; }
+  Thread &getThread(unsigned index) { return threads[index]; }
+  /// Returns null after reporting an access that is wrong.
+  char *resolve(const Access &access);
+  /// Holds a thread after its command, until it is woken.
+  void park(Thread &thread) { thread.state = Thread::State::Parked; }
+  void wake(Thread &thread);
+  /// A thread that has called this must suspend; it is never resumed.
+  void report(const Thread &thread, const Site &site,
+              const llvm::Twine &message);
 
   // What the machine code calls. Every parameter is 64 bits wide.
 
@@ -75,6 +101,10 @@ public:
   static void collective(Thread &thread, const CollectiveSite &site,
                          Iteration iteration, LaneMask lanes, uint64_t *values);
 
+  /// A null `site` is a command that is switched off.
+  static void command(Thread &thread, const CommandSite *site,
+                      Iteration iteration, uint64_t *values);
+
   static void failIf(Thread &thread, const Site &site, uint64_t condition);
 
 private:
@@ -86,6 +116,9 @@ private:
   struct Barrier {
     uint64_t count = 0, votes = 0;
     std::vector<Thread *> waiting;
+    /// The threads that have arrived and gone on.
+    std::vector<unsigned> passed;
+    Order::Signal arrivals;
   };
 
   unsigned getLane(const Thread &thread) const {
@@ -97,13 +130,11 @@ private:
 
   void runBlock();
   void runThread(Thread &thread);
-  void wake(Thread &thread);
   void arriveAtBarrier(Thread &thread, uint64_t count, uint64_t vote);
   void arriveAtCollective(Thread &thread, const CollectiveSite &site);
+  void openBarrier(Barrier &barrier, const BarrierSite &site);
+  void joinLanes(Thread *members, LaneMask lanes);
   void reportDeadlock(const Thread &stuck);
-  /// A thread that has called this must suspend; it is never resumed.
-  void report(const Thread &thread, const Site &site,
-              const llvm::Twine &message);
 
   Machine &machine;
   const Program &program;
@@ -114,6 +145,7 @@ private:
   std::vector<Thread> threads;
   std::vector<Subgroup> subgroups;
   std::array<Barrier, 16> barriers;
+  std::unique_ptr<BlockState> blockState;
   std::array<char, kMaxGuardedBytes> scratch{};
   runtime::Status status;
 };

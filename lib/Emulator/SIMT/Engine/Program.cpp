@@ -20,12 +20,26 @@ uint64_t Exchange::read(unsigned reader, unsigned lane, unsigned index) {
   return 0;
 }
 
+const Object *ObjectTable::findShared(uint64_t offset) const {
+  for (const Object &object : llvm::reverse(objects))
+    if (object.space == Space::Shared &&
+        object.address % kSharedWindowBytes <= offset)
+      return &object;
+  return nullptr;
+}
+
 Object *ObjectTable::add(std::string description, Space space, uint64_t bytes,
                          uint64_t alignment) {
   constexpr uint64_t limit = uint64_t{1} << 32;
   if (bytes >= limit || alignment >= kMarginBytes)
     return nullptr;
-  uint64_t address = slots.size() * kSlotBytes + kMarginBytes + alignment;
+  uint64_t lead = alignment;
+  if (space == Space::Shared) {
+    lead = llvm::alignTo(sharedWindowEnd, 2 * alignment, alignment);
+    sharedWindowEnd = lead + bytes;
+  }
+  static_assert(kMarginBytes % kSharedWindowBytes == 0);
+  uint64_t address = slots.size() * kSlotBytes + kMarginBytes + lead;
   uint64_t end = llvm::alignTo(address + bytes + kMarginBytes, kSlotBytes);
   if (end > limit)
     return nullptr;

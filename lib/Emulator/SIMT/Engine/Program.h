@@ -12,11 +12,13 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <string>
 #include <vector>
 
 namespace mlir::tile::simt {
 
+struct Command;
 struct Thread;
 
 enum class Space : uint8_t { Generic, Global, Shared, Private, Constant };
@@ -50,6 +52,9 @@ struct Exchange {
 /// Fills in the results of `lane`.
 using Combiner = void (*)(Exchange &exchange, unsigned lane);
 
+/// What a `Command` does.
+using Action = std::function<void(const Command &)>;
+
 /// An instruction that calls the engine.
 struct Site {
   uint32_t index = 0;
@@ -59,8 +64,19 @@ struct Site {
   std::string location;
 };
 
+/// What carries out an access.
+enum class Unit : uint8_t {
+  Lane,
+  /// Works on whole rows, past the banks. It sees what threads have written
+  /// only after a proxy fence.
+  AsyncProxy,
+  /// Keeps a barrier in memory, which makes no traffic.
+  Synchronizer,
+};
+
 struct AccessSite : Site {
   Space space = Space::Generic;
+  Unit unit = Unit::Lane;
   bool reads = false;
   bool writes = false;
   bool atomic = false;
@@ -75,17 +91,29 @@ struct AccessSite : Site {
   const struct Object *object = nullptr;
 };
 
-struct BarrierSite : Site {
+struct BarrierKind {
   /// Whether all threads must meet at this very instruction.
   bool aligned = true;
+  /// If not, the thread only arrives.
+  bool waits = true;
+};
+
+struct BarrierSite : Site, BarrierKind {
   /// Whether it orders a space only if all accesses to it have been released.
   bool needsRelease = false;
 };
 
+/// With neither a combiner nor an action, the lanes only wait for each other,
+/// which orders their accesses.
 struct CollectiveSite : Site {
-  /// Null if the lanes only wait for each other, which orders their accesses.
   Combiner combiner = nullptr;
   uint64_t parameter = 0;
+  /// Runs once for all lanes, which must make a whole subgroup.
+  Action action = nullptr;
+};
+
+struct CommandSite : Site {
+  Action action;
 };
 
 /// Memory that the kernel itself declares: shared, private or a table.
@@ -119,6 +147,11 @@ public:
     return slot < slots.size() ? slots[slot] : nullptr;
   }
 
+  /// Shared objects differ in their addresses modulo this, as long as they fit.
+  static constexpr uint64_t kSharedWindowBytes = 1 << 18;
+  /// The last shared object that starts at or before `offset` in that window.
+  const Object *findShared(uint64_t offset) const;
+
   uint64_t getSharedBytes() const { return sharedBytes; }
   uint64_t getPrivateBytes() const { return privateBytes; }
 
@@ -128,7 +161,7 @@ private:
 
   std::deque<Object> objects;
   std::vector<const Object *> slots = {nullptr};
-  uint64_t sharedBytes = 0;
+  uint64_t sharedBytes = 0, sharedWindowEnd = 0;
   uint64_t privateBytes = 0;
 };
 
@@ -146,10 +179,13 @@ struct Program {
   /// The positions of the parameters that hold a 64-bit address.
   llvm::SmallVector<unsigned> addressParameters;
   ObjectTable objects;
+  /// The objects that hold the bytes of an argument, and its position.
+  llvm::SmallVector<std::pair<Object *, unsigned>> argumentObjects;
 
   std::deque<AccessSite> accesses;
   std::deque<BarrierSite> barriers;
   std::deque<CollectiveSite> collectives;
+  std::deque<CommandSite> commands;
   std::deque<Site> failures;
 
   /// The largest power of two that divides the size and alignment of every
@@ -158,6 +194,8 @@ struct Program {
   uint64_t sharedGranule = 16;
   bool hasInvariantLoads = false;
   bool hasDeviceFences = false;
+  /// Whether it has commands, or barriers for part of a block.
+  bool hasPartialOrder = false;
 };
 
 } // namespace mlir::tile::simt

@@ -8,32 +8,9 @@
 
 using namespace mlir::tile::simt;
 
-BarrierOrder::BarrierOrder(unsigned subgroups, unsigned subgroupSize,
-                           unsigned programThreads)
-    : subgroups(subgroups), laneBits(llvm::Log2_32(subgroupSize)),
-      programThreads(programThreads), clocks(size_t{subgroups} * subgroups) {}
-
-void BarrierOrder::startBlock() {
-  now = blockTime = 1;
-  llvm::fill(clocks, 0);
-}
-
-void BarrierOrder::joinSubgroups(llvm::ArrayRef<unsigned> members) {
-  ++now;
-  for (unsigned member : members)
-    clocks[member * subgroups + member] = now;
-  for (unsigned other = 0; other < subgroups; ++other) {
-    uint32_t latest = 0;
-    for (unsigned member : members)
-      latest = std::max(latest, clocks[member * subgroups + other]);
-    for (unsigned member : members)
-      clocks[member * subgroups + other] = latest;
-  }
-}
-
 /// Keeps the two accesses that are most likely to race with a later one.
 static void remember(std::array<AccessRecord, 2> &records, AccessRecord access,
-                     const BarrierOrder &order) {
+                     const Order &order) {
   for (AccessRecord &past : records) {
     // An atomic cannot stand in for a plain access, which races with more.
     if (order.precedesAll(past) || (order.precedes(past, access.thread) &&
@@ -47,22 +24,51 @@ static void remember(std::array<AccessRecord, 2> &records, AccessRecord access,
     records[1] = access;
 }
 
-std::optional<AccessRecord> ShadowMemory::Cell::add(AccessRecord access,
-                                                    bool isWrite,
-                                                    const BarrierOrder &order) {
+void ShadowMemory::addReader(Cell &cell, AccessRecord access) {
+  if (!cell.readList) {
+    readLists.emplace_back();
+    cell.readList = readLists.size();
+  }
+  // Within a subgroup, two readers of each kind are kept.
+  AccessRecord *peer = nullptr;
+  for (AccessRecord &past : readLists[cell.readList - 1]) {
+    bool isPeer =
+        order.getSubgroup(past.thread) == order.getSubgroup(access.thread) &&
+        past.asynchronous == access.asynchronous &&
+        past.atomic == access.atomic;
+    if ((isPeer && peer) || order.precedesAll(past) ||
+        (isPeer && order.precedes(past, access.thread))) {
+      past = access;
+      return;
+    }
+    if (isPeer)
+      peer = &past;
+  }
+  readLists[cell.readList - 1].push_back(access);
+}
+
+std::optional<AccessRecord> ShadowMemory::add(Cell &cell, AccessRecord access,
+                                              bool isWrite) {
   auto races = [&](AccessRecord past) {
     return !order.precedes(past, access.thread) &&
            !(past.atomic && access.atomic) &&
            order.isSameProgram(past, access.thread);
   };
-  for (AccessRecord past : writes)
+  for (AccessRecord past : cell.writes)
     if (races(past))
       return past;
-  if (isWrite)
+  if (isWrite) {
+    llvm::ArrayRef<AccessRecord> reads = cell.reads;
+    if (cell.readList)
+      reads = readLists[cell.readList - 1];
     for (AccessRecord past : reads)
       if (races(past))
         return past;
-  remember(isWrite ? writes : reads, access, order);
+  }
+  if (!isWrite && keepsAllReaders)
+    addReader(cell, access);
+  else
+    remember(isWrite ? cell.writes : cell.reads, access, order);
   return std::nullopt;
 }
 
@@ -76,6 +82,7 @@ void ShadowMemory::findPage(uint64_t page) {
 
 void ShadowMemory::clear() {
   pages.clear();
+  readLists.clear();
   indices.clear();
   lastPage = kNoPage;
 }

@@ -7,7 +7,7 @@
 #ifndef TILE_LIB_EMULATOR_SIMT_ENGINE_RACES_H
 #define TILE_LIB_EMULATOR_SIMT_ENGINE_RACES_H
 
-#include "llvm/ADT/ArrayRef.h"
+#include "Emulator/SIMT/Engine/Order.h"
 #include "llvm/ADT/DenseMap.h"
 
 #include <array>
@@ -17,52 +17,6 @@
 
 namespace mlir::tile::simt {
 
-/// One access of one thread of the running block.
-struct AccessRecord {
-  /// Zero if there was no access.
-  uint32_t time : 31 = 0;
-  uint32_t atomic : 1 = 0;
-  uint32_t thread : 11 = 0;
-  /// An index into `Program::accesses`.
-  uint32_t site : 21 = 0;
-
-  static constexpr uint32_t kMaxSites = 1 << 21;
-};
-
-/// The order that barriers give the accesses of a block: a vector clock for
-/// each subgroup. Time advances at each barrier.
-class BarrierOrder {
-public:
-  BarrierOrder(unsigned subgroups, unsigned subgroupSize,
-               unsigned programThreads);
-
-  void startBlock();
-  void joinBlock() { blockTime = ++now; }
-  void joinSubgroups(llvm::ArrayRef<unsigned> members);
-
-  uint32_t getTime() const { return now; }
-  unsigned getSubgroup(unsigned thread) const { return thread >> laneBits; }
-
-  /// Whether `past` comes before whatever any thread does next.
-  bool precedesAll(AccessRecord past) const { return past.time < blockTime; }
-
-  /// Whether `past` comes before whatever `thread` does next.
-  bool precedes(AccessRecord past, unsigned thread) const {
-    return precedesAll(past) || past.thread == thread ||
-           past.time < clocks[getSubgroup(thread) * subgroups +
-                              getSubgroup(past.thread)];
-  }
-
-  bool isSameProgram(AccessRecord past, unsigned thread) const {
-    return past.thread / programThreads == thread / programThreads;
-  }
-
-private:
-  unsigned subgroups, laneBits, programThreads;
-  uint32_t now = 1, blockTime = 1;
-  std::vector<uint32_t> clocks;
-};
-
 /// Remembers a block's accesses to each granule of memory. Its size follows
 /// what the block has touched, not the size of the buffers.
 class ShadowMemory {
@@ -71,13 +25,19 @@ public:
   /// comes next, one of the two is another's.
   struct Cell {
     std::array<AccessRecord, 2> writes, reads;
+    /// One more than an index into `readLists`, or zero.
+    uint32_t readList = 0;
 
     bool isWritten() const { return writes[0].time != 0; }
-
-    /// Adds `access`, unless it races with an earlier one, which is returned.
-    std::optional<AccessRecord> add(AccessRecord access, bool isWrite,
-                                    const BarrierOrder &order);
   };
+
+  /// With `keepsAllReaders`, a cell remembers the reads of every subgroup.
+  ShadowMemory(const Order &order, bool keepsAllReaders)
+      : order(order), keepsAllReaders(keepsAllReaders) {}
+
+  /// Adds `access`, unless it races with an earlier one, which is returned.
+  std::optional<AccessRecord> add(Cell &cell, AccessRecord access,
+                                  bool isWrite);
 
   Cell &operator[](uint64_t granule) {
     if (granule / kPageCells != lastPage)
@@ -92,7 +52,11 @@ private:
   static constexpr uint64_t kNoPage = UINT64_MAX;
 
   void findPage(uint64_t page);
+  void addReader(Cell &cell, AccessRecord access);
 
+  const Order &order;
+  bool keepsAllReaders;
+  std::vector<llvm::SmallVector<AccessRecord, 4>> readLists;
   std::vector<std::array<Cell, kPageCells>> pages;
   llvm::DenseMap<uint64_t, size_t> indices;
   uint64_t lastPage = kNoPage;

@@ -48,6 +48,14 @@ void TrafficCounter::add(const AccessSite &site, Iteration iteration,
   }
 }
 
+void TrafficCounter::addRow(uint64_t address, uint64_t bytes) {
+  ++statistics.globalAccesses;
+  statistics.globalBytes += bytes;
+  statistics.sectors += llvm::divideCeil(address % target.sectorBytes + bytes,
+                                         target.sectorBytes);
+  statistics.idealSectors += llvm::divideCeil(bytes, target.sectorBytes);
+}
+
 void TrafficCounter::flush() {
   if (groups.empty())
     return;

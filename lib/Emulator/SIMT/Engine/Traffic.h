@@ -26,6 +26,9 @@ public:
   void add(const AccessSite &site, Iteration iteration, bool isShared,
            unsigned lane, uint64_t address, uint64_t bytes);
 
+  /// Counts bytes of global memory that a copy engine moves in one piece.
+  void addRow(uint64_t address, uint64_t bytes);
+
   /// Counts what was noted. No lane may have part in those accesses later.
   void flush();
 

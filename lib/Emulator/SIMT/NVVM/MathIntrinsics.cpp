@@ -25,6 +25,41 @@ FloatOp nvvm::takeFloatModifiers(FloatOpcode opcode, Modifiers &modifiers) {
   return op;
 }
 
+namespace {
+enum TF32Rounding : uint64_t { HalfAway, HalfEven, TowardZero };
+} // namespace
+
+static uint64_t narrowToTF32(uint64_t bits, uint64_t rounding,
+                             uint64_t staysFinite) {
+  constexpr uint64_t unit = 1 << 13, infinity = 0x7F800000;
+  uint64_t magnitude = bits & INT32_MAX, sign = bits - magnitude;
+  if (magnitude > infinity)
+    return INT32_MAX & -unit;
+  if (rounding != TowardZero)
+    magnitude += unit / 2 - (rounding == HalfEven && !(magnitude & unit));
+  return sign | std::min(magnitude & -unit, infinity - staysFinite * unit);
+}
+
+static std::optional<std::array<uint64_t, 2>>
+takeTF32Modifiers(Modifiers &modifiers) {
+  if (std::optional<unsigned> rounding = modifiers.takeAny({"rna", "rn", "rz"}))
+    return {{*rounding, modifiers.take("satfinite")}};
+  return std::nullopt;
+}
+
+static Value *emitTF32(Emitter &emitter, Value *value,
+                       std::array<uint64_t, 2> mode) {
+  return emitter.CreateTrunc(
+      emitter.callHost(narrowToTF32, {value, emitter.getInt64(mode[0]),
+                                      emitter.getInt64(mode[1])}),
+      emitter.getInt32Ty());
+}
+
+Value *nvvm::roundToTF32(Emitter &emitter, Value *value, Modifiers &modifiers) {
+  auto mode = takeTF32Modifiers(modifiers);
+  return mode ? emitTF32(emitter, value, *mode) : nullptr;
+}
+
 static uint64_t permute(uint64_t a, uint64_t b, uint64_t selector) {
   uint64_t bytes = b << 32 | a, result = 0;
   for (unsigned position = 0; position < 4; ++position, selector >>= 4) {
@@ -114,6 +149,13 @@ static void addFloatFamilies(IntrinsicTable &table) {
                      isSigned ? FromSigned : FromUnsigned);
     }
   }
+
+  table.addFamily("llvm.nvvm.f2tf32", [](Modifiers &modifiers) -> Lowering {
+    auto mode = takeTF32Modifiers(modifiers);
+    return [mode](Emitter &emitter, const Operation &call) -> Scalars {
+      return {emitTF32(emitter, call.getScalar(0), *mode)};
+    };
+  });
 
   // These convert two floats, of which the first goes to the upper half.
   for (StringRef name : {"ff2f16x2", "ff2bf16x2"})

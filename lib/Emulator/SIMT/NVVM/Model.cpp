@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Emulator/SIMT/NVVM/NVVM.h"
+#include "Emulator/SIMT/NVVM/Units.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
@@ -106,10 +106,13 @@ TargetModel simt::getNVVMModel(const TargetInfo &target) {
                        .checkKernel = checkKernel,
                        .maxStaticSharedBytes = uint64_t{48} * 1024,
                        .maxPrivateBytes = uint64_t{512} * 1024,
-                       .flushesGlobalAtomics = true};
+                       .flushesGlobalAtomics = true,
+                       .findHazards = nvvm::findRegisterHazards,
+                       .constantParameterAttribute = "nvvm.grid_constant"};
   addCommonIntrinsics(model.intrinsics);
   nvvm::addMathIntrinsics(model.intrinsics);
   nvvm::addThreadIntrinsics(model.intrinsics);
+  nvvm::addUnitIntrinsics(model.intrinsics);
   for (StringRef name : {"__nvvm_reflect", "llvm.nvvm.reflect"})
     model.intrinsics.add(
         name, [chip = target.chip](Emitter &emitter, const Operation &call) {

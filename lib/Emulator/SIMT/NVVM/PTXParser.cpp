@@ -21,17 +21,30 @@ static StringRef takeUntil(StringRef &text, StringRef delimiters) {
 
 static StringRef takeWord(StringRef &text) { return takeUntil(text, " \t\n"); }
 
+static void addTerms(SmallVectorImpl<StringRef> &terms, StringRef list,
+                     char separator) {
+  do
+    terms.push_back(list.split(separator).first.trim());
+  while (!(list = list.split(separator).second).empty());
+}
+
 static PTXOperand takeOperand(StringRef &text) {
   PTXOperand operand;
   operand.isAddress = text.consume_front("[");
   if (!operand.isAddress && !text.consume_front("{")) {
-    operand.terms.push_back(takeUntil(text, ","));
+    addTerms(operand.terms, takeUntil(text, ","), '|');
     return operand;
   }
   StringRef closer = operand.isAddress ? "]" : "}";
-  for (StringRef term :
-       split(takeUntil(text, closer), operand.isAddress ? '+' : ','))
-    operand.terms.push_back(term.trim());
+  StringRef inside = takeUntil(text, closer);
+  if (operand.isAddress) {
+    auto [sum, coordinates] = inside.split(',');
+    addTerms(operand.terms, sum, '+');
+    if (!coordinates.empty())
+      addTerms(operand.coordinates, coordinates.trim(" \t{}"), ',');
+  } else {
+    addTerms(operand.terms, inside, ',');
+  }
   text.consume_front(closer);
   text = text.ltrim();
   return operand;
@@ -59,6 +72,8 @@ SmallVector<PTXStatement, 4> nvvm::parsePTX(StringRef text) {
   while (!(text = text.ltrim(" \t\r\n;{}")).empty()) {
     if (text.starts_with("//"))
       takeUntil(text, "\n");
+    else if (StringRef rest = text; takeWord(rest).ends_with(":"))
+      statements.push_back({.name = takeWord(text)});
     else
       statements.push_back(parseStatement(takeUntil(text, ";")));
   }

@@ -13,12 +13,15 @@
 namespace mlir::tile::simt::nvvm {
 
 struct PTXOperand {
-  /// One register or number; or the members of `{a, b}`, or of `[a + 4]`.
+  /// One register or number; or the members of `{a, b}`, `a|b` or `[a + 4]`.
   llvm::SmallVector<llvm::StringRef, 1> terms;
   bool isAddress = false;
+  /// The `x` and `y` of `[map, {x, y}]`.
+  llvm::SmallVector<llvm::StringRef, 0> coordinates;
 };
 
-/// `@!guard name.modifiers operand, ...`. A declaration has the name `.reg`.
+/// `@!guard name.modifiers operand, ...`. A declaration has the name `.reg`,
+/// and a label one that ends in a colon.
 struct PTXStatement {
   llvm::StringRef text;
   /// Empty, or a predicate, with `!` before it if it is negated.

@@ -17,25 +17,35 @@ static std::string getOperandName(size_t index) {
   return "$" + std::to_string(index);
 }
 
+StringMap<unsigned> nvvm::getInputs(const CallInst &call) {
+  InlineAsm::ConstraintInfoVector constraints =
+      cast<InlineAsm>(call.getCalledOperand())->ParseConstraints();
+  StringMap<unsigned> inputs;
+  unsigned argument = 0;
+  for (auto [index, constraint] : enumerate(constraints))
+    if (constraint.hasArg())
+      inputs[getOperandName(index)] = argument++;
+  // An input may be tied to an output, which then starts with its value.
+  for (auto [index, constraint] : enumerate(constraints))
+    if (constraint.Type == InlineAsm::isOutput && constraint.hasMatchingInput())
+      inputs.try_emplace(getOperandName(index), inputs.lookup(getOperandName(
+                                                    constraint.MatchingInput)));
+  return inputs;
+}
+
 PTXRegisters::PTXRegisters(Emitter &emitter, const Operation &call)
     : emitter(emitter), resultType(call.source.getType()) {
-  const auto *assembly =
-      cast<InlineAsm>(cast<CallInst>(call.source).getCalledOperand());
-  InlineAsm::ConstraintInfoVector constraints = assembly->ParseConstraints();
-  unsigned argument = 0;
-  for (auto [index, constraint] : enumerate(constraints)) {
-    if (constraint.Type == InlineAsm::isOutput)
-      declare(getOperandName(index));
-    if (!constraint.hasArg())
-      continue;
-    Value *value = emitter.repack(call.operands[argument],
-                                  Field{emitter.getInt64Ty(), 0})[0];
-    // An input may be tied to an output, which then starts with its value.
-    for (auto [other, output] : enumerate(constraints))
-      if (other == index || (output.Type == InlineAsm::isOutput &&
-                             output.MatchingInput == static_cast<int>(index)))
-        values[getOperandName(other)] = value;
-    sources[getOperandName(index)] = call.source.getOperand(argument++);
+  declare(kCarry);
+  size_t outputs = resultType->isStructTy() ? resultType->getStructNumElements()
+                                            : !resultType->isVoidTy();
+  for (size_t index = 0; index < outputs; ++index)
+    declare(getOperandName(index));
+  Scalars arguments;
+  for (const Scalars &operand : call.operands)
+    arguments.append(emitter.repack(operand, Field{emitter.getInt64Ty(), 0}));
+  for (const auto &[name, argument] : getInputs(cast<CallInst>(call.source))) {
+    values[name] = arguments[argument];
+    sources[name] = call.source.getOperand(argument);
   }
 }
 
@@ -67,6 +77,13 @@ Value *PTXRegisters::read(StringRef term, unsigned bits) {
   valid &= value != nullptr;
   return emitter.CreateZExtOrTrunc(value ? value : emitter.getInt64(0),
                                    emitter.getIntNTy(bits));
+}
+
+Value *PTXRegisters::readSum(ArrayRef<StringRef> terms) {
+  Value *sum = read(terms[0], 64);
+  for (StringRef term : drop_begin(terms))
+    sum = emitter.CreateAdd(sum, read(term, 64));
+  return sum;
 }
 
 void PTXRegisters::write(StringRef name, Value *value, bool isSigned,

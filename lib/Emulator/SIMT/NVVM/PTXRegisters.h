@@ -11,6 +11,12 @@
 
 namespace mlir::tile::simt::nvvm {
 
+/// The register that holds the carry flag; no real one can have this name.
+constexpr llvm::StringRef kCarry = "CC.CF";
+
+/// The argument of an `asm` call that each operand, such as `$3`, starts with.
+llvm::StringMap<unsigned> getInputs(const llvm::CallInst &call);
+
 /// The current host value of each register of one `asm` call: its operands
 /// `$0`, `$1`, ... and what it declares. Each is held in 64 bits.
 class PTXRegisters {
@@ -21,6 +27,9 @@ public:
 
   /// Reads a register, a special register, a number or a negated predicate.
   Value *read(llvm::StringRef term, unsigned bits);
+
+  /// Reads the terms of an address.
+  Value *readSum(llvm::ArrayRef<llvm::StringRef> terms);
 
   /// Does nothing where `guard`, if there is one, is false.
   void write(llvm::StringRef name, Value *value, bool isSigned, Value *guard);

@@ -10,8 +10,7 @@
 
 using namespace llvm;
 using namespace mlir::tile::simt;
-
-static constexpr unsigned kWarpSize = 32;
+using nvvm::kWarpSize;
 
 //===----------------------------------------------------------------------===//
 // Special registers
@@ -59,22 +58,35 @@ static void addSpecialRegisters(IntrinsicTable &table) {
 // Barriers
 //===----------------------------------------------------------------------===//
 
+Value *nvvm::meetAtBarrier(Emitter &emitter, BarrierKind kind, Value *number,
+                           Value *count, Value *vote) {
+  if (!count)
+    return emitter.barrier(
+        kind, number, emitter.getInt32(emitter.getProgram().threads), vote);
+  // With a count, warps may come from different instructions, but each whole.
+  if (kind.aligned || !kind.waits)
+    emitter.collective({{.what = "barrier"}}, emitter.getInt32(UINT32_MAX), {},
+                       emitter.getVoidTy());
+  kind.aligned = false;
+  return emitter.barrier(kind, number, count, vote);
+}
+
 static Lowering getBarrier(Modifiers &modifiers) {
   enum Reduction { Count, All, Any };
   std::optional<unsigned> reduction;
+  BarrierKind kind = {modifiers.take("aligned"), !modifiers.take("arrive")};
   if (modifiers.take("red"))
     reduction = modifiers.takeAny({"popc", "and", "or"});
-  else if (!modifiers.take("sync"))
+  else if (kind.waits && !modifiers.take("sync"))
     return nullptr;
-  bool aligned = modifiers.take("aligned");
   bool spansBlock = modifiers.takeAny({"all", "count"}) == 0;
 
   return [=](Emitter &emitter, const Operation &call) -> Scalars {
     Value *count = spansBlock ? emitter.getInt32(emitter.getProgram().threads)
                               : call.getScalar(1);
-    Value *votes = emitter.barrier(aligned, call.getScalar(0), count,
-                                   reduction ? call.operands.back()[0]
-                                             : emitter.getFalse());
+    Value *votes = nvvm::meetAtBarrier(
+        emitter, kind, call.getScalar(0), spansBlock ? nullptr : count,
+        reduction ? call.operands.back()[0] : emitter.getFalse());
     if (!reduction)
       return {};
     if (reduction == Count)
@@ -87,6 +99,26 @@ static Lowering getBarrier(Modifiers &modifiers) {
 //===----------------------------------------------------------------------===//
 // Warp collectives
 //===----------------------------------------------------------------------===//
+
+Scalars nvvm::runInWarp(Emitter &emitter, StringRef what, Action action,
+                        ArrayRef<Value *> operands, unsigned results) {
+  CollectiveSite site = {{.what = what.str()}};
+  site.action = std::move(action);
+  return emitter.collective(site, emitter.getInt32(UINT32_MAX), operands,
+                            ArrayType::get(emitter.getInt32Ty(), results));
+}
+
+static void combineElection(Exchange &exchange, unsigned lane) {
+  unsigned leader = std::countr_zero(exchange.lanes);
+  exchange.values[lane][0] = leader;
+  exchange.values[lane][1] = lane == leader;
+}
+
+Scalars nvvm::electLane(Emitter &emitter, Value *lanes) {
+  return emitter.collective(
+      {{.what = "election"}, combineElection}, lanes, {},
+      StructType::get(emitter.getInt32Ty(), emitter.getInt1Ty()));
+}
 
 /// The operands are the value, the lane or distance, and the clamp.
 static void combineShuffle(Exchange &exchange, unsigned lane) {
@@ -223,6 +255,10 @@ void nvvm::addThreadIntrinsics(IntrinsicTable &table) {
         return emitter.collective({{.what = "warp barrier"}}, call.getScalar(0),
                                   {}, call.source.getType());
       });
+  table.add("llvm.nvvm.elect.sync",
+            [](Emitter &emitter, const Operation &call) {
+              return electLane(emitter, call.getScalar(0));
+            });
   // Accesses take effect at once.
   for (StringRef scope : {"cta", "gl", "sys"})
     table.add("llvm.nvvm.membar." + scope,

@@ -127,13 +127,11 @@ void Emitter::noteProvenance(AccessSite &site, const Value *pointer) {
                     isFromParameters(&Argument::hasNoAliasAttr);
 }
 
-Value *Emitter::access(const Pointer &pointer, Value *bytes, bool reads,
-                       bool writes) {
+AccessSite &Emitter::addAccessSite(const Pointer &pointer, StringRef what,
+                                   uint64_t granule, bool reads, bool writes) {
   if (program.accesses.size() == AccessRecord::kMaxSites)
     reject("it has too many memory accesses");
-  std::string what = !writes ? "load" : reads ? "update" : "store";
-  AccessSite &site =
-      addSite(program.accesses, pointer.atomic ? "atomic " + what : what);
+  AccessSite &site = addSite(program.accesses, what);
   site.space = pointer.space;
   site.reads = reads;
   site.writes = writes;
@@ -144,15 +142,22 @@ Value *Emitter::access(const Pointer &pointer, Value *bytes, bool reads,
   noteProvenance(site, pointer.source);
   program.hasInvariantLoads |= site.invariant;
 
-  auto *knownBytes = dyn_cast<ConstantInt>(bytes);
-  uint64_t granule =
-      std::gcd(site.alignment, knownBytes ? knownBytes->getZExtValue() : 1);
+  granule = std::gcd(site.alignment, granule);
   Space space = site.object ? site.object->space : site.space;
   if (space == Space::Generic || space == Space::Global)
     program.globalGranule = std::min(program.globalGranule, granule);
   if (space == Space::Generic || space == Space::Shared)
     program.sharedGranule = std::min(program.sharedGranule, granule);
+  return site;
+}
 
+Value *Emitter::access(const Pointer &pointer, Value *bytes, bool reads,
+                       bool writes) {
+  std::string what = !writes ? "load" : reads ? "update" : "store";
+  auto *knownBytes = dyn_cast<ConstantInt>(bytes);
+  AccessSite &site =
+      addAccessSite(pointer, pointer.atomic ? "atomic " + what : what,
+                    knownBytes ? knownBytes->getZExtValue() : 1, reads, writes);
   Value *siteAddress = getHostAddress(&site);
   if (pointer.guard) {
     if (!knownBytes || knownBytes->getZExtValue() > Launch::kMaxGuardedBytes)

@@ -204,10 +204,11 @@ Value *Emitter::getId(ThreadId id, unsigned axis) {
   return CreateTrunc(value, getInt32Ty());
 }
 
-Value *Emitter::barrier(bool aligned, Value *number, Value *count,
+Value *Emitter::barrier(BarrierKind kind, Value *number, Value *count,
                         Value *vote) {
   BarrierSite &site = addSite(program.barriers, "barrier");
-  site.aligned = aligned;
+  static_cast<BarrierKind &>(site) = kind;
+  program.hasPartialOrder |= !kind.waits || count != getInt32(program.threads);
   site.needsRelease = model.lowerFence != nullptr;
   Value *votes = callHost(Launch::barrier, {thread, getHostAddress(&site),
                                             iteration, number, count, vote});
@@ -225,35 +226,56 @@ void Emitter::release(Space space) {
   callHost(Launch::release, {thread, getInt64(static_cast<uint64_t>(space))});
 }
 
+Value *Emitter::passValues(ArrayRef<Value *> operands, size_t results) {
+  BasicBlock &entry = host.getEntryBlock();
+  Value *values = IRBuilder<>(&entry, entry.begin())
+                      .CreateAlloca(ArrayType::get(getInt64Ty(),
+                                                   operands.size() + results));
+  for (auto [index, operand] : enumerate(operands))
+    CreateStore(CreateZExt(operand, getInt64Ty()),
+                CreateConstGEP1_64(getInt64Ty(), values, index));
+  return values;
+}
+
+Value *Emitter::loadValue(Value *values, size_t index) {
+  return CreateLoad(getInt64Ty(),
+                    CreateConstGEP1_64(getInt64Ty(), values, index));
+}
+
 Scalars Emitter::collective(const CollectiveSite &description, Value *lanes,
                             ArrayRef<Value *> operands, Type *resultType) {
   CollectiveSite &site = addSite(program.collectives, description.what);
   site.combiner = description.combiner;
   site.parameter = description.parameter;
+  site.action = description.action;
 
   // A combiner may always write two results, such as a value and a flag.
   SmallVector<Field> fields = getFields(resultType);
-  size_t count = operands.size() + std::max<size_t>(fields.size(), 2);
-  BasicBlock &entry = host.getEntryBlock();
-  Value *values = IRBuilder<>(&entry, entry.begin())
-                      .CreateAlloca(ArrayType::get(getInt64Ty(), count));
-  auto getSlot = [&](size_t index) {
-    return CreateConstGEP1_64(getInt64Ty(), values, index);
-  };
-  for (auto [index, operand] : enumerate(operands))
-    CreateStore(CreateZExt(operand, getInt64Ty()), getSlot(index));
+  Value *values = passValues(operands, std::max<size_t>(fields.size(), 2));
   callHost(Launch::collective,
            {thread, getHostAddress(&site), iteration, lanes, values});
   Scalars results;
   for (auto [index, field] : enumerate(fields))
     results.push_back(
-        CreateTrunc(CreateLoad(getInt64Ty(), getSlot(operands.size() + index)),
-                    field.type));
+        CreateTrunc(loadValue(values, operands.size() + index), field.type));
   return results;
 }
 
-void Emitter::failIf(Value *condition, StringRef what) {
-  callHost(
-      Launch::failIf,
-      {thread, getHostAddress(&addSite(program.failures, what)), condition});
+Value *Emitter::command(StringRef what, Action action,
+                        ArrayRef<Value *> operands, Value *guard) {
+  CommandSite &site = addSite(program.commands, what);
+  site.action = std::move(action);
+  program.hasPartialOrder = true;
+  Value *siteAddress = getHostAddress(&site);
+  if (guard)
+    siteAddress = choose(guard, siteAddress, getInt64(0));
+  Value *values = passValues(operands, /*results=*/1);
+  callHost(Launch::command, {thread, siteAddress, iteration, values});
+  return loadValue(values, operands.size());
+}
+
+void Emitter::fail(const Twine &finding, Value *condition) {
+  callHost(Launch::failIf,
+           {thread, getHostAddress(&addSite(program.failures, finding.str())),
+            condition ? condition : getTrue()});
 }

@@ -85,6 +85,10 @@ public:
                        llvm::Align alignment);
   Pointer getPointer(const Operation &operation, unsigned operand,
                      llvm::Align alignment);
+  /// Describes accesses through `pointer` for a command to make. Their sizes
+  /// are multiples of `granule`, unless they start at one.
+  AccessSite &addAccessSite(const Pointer &pointer, llvm::StringRef what,
+                            uint64_t granule, bool reads, bool writes);
   /// Checks an access, and returns the host's pointer to its bytes.
   Value *access(const Pointer &pointer, Value *bytes, bool reads, bool writes);
   /// Reads a value from the host's memory.
@@ -104,7 +108,7 @@ public:
   /// Returns an i32.
   Value *getId(ThreadId id, unsigned axis);
   /// Returns the sum of the votes as an i32.
-  Value *barrier(bool aligned, Value *number, Value *count, Value *vote);
+  Value *barrier(BarrierKind kind, Value *number, Value *count, Value *vote);
   /// Lets a barrier order the thread's accesses so far to `space`, which is
   /// shared or global.
   void release(Space space);
@@ -113,8 +117,16 @@ public:
   /// `lanes` meet, and `combiner` gives each of them a value of `resultType`.
   Scalars collective(const CollectiveSite &description, Value *lanes,
                      llvm::ArrayRef<Value *> operands, Type *resultType);
+  /// Runs `action` in this thread, unless there is a `guard` and it is false.
+  /// Returns the one result that it may give, as an i64.
+  Value *command(llvm::StringRef what, Action action,
+                 llvm::ArrayRef<Value *> operands, Value *guard = nullptr);
+  /// Ends the launch with `finding`, unless there is a false `condition`.
+  void fail(const llvm::Twine &finding, Value *condition = nullptr);
   /// Ends the launch with the finding that the thread reached `what`.
-  void failIf(Value *condition, llvm::StringRef what);
+  void failIf(Value *condition, llvm::StringRef what) {
+    fail("reached " + what, condition);
+  }
 
   /// Calls a function of this process. Integer arguments are zero-extended, and
   /// the result is an i64.
@@ -140,6 +152,9 @@ private:
     site.location = getLocation();
     return site;
   }
+  /// Returns an array of i64 that starts with `operands`.
+  Value *passValues(llvm::ArrayRef<Value *> operands, size_t results);
+  Value *loadValue(Value *values, size_t index);
   std::string getLocation() const;
   void addFields(Type *type, uint64_t offset,
                  llvm::SmallVectorImpl<Field> &fields);

@@ -38,6 +38,14 @@ std::optional<unsigned> Modifiers::takeAny(ArrayRef<StringRef> choices) {
   return std::nullopt;
 }
 
+bool Modifiers::takeIf(function_ref<bool(StringRef)> matches) {
+  auto *word = find_if(words, matches);
+  if (word == words.end())
+    return false;
+  words.erase(word);
+  return true;
+}
+
 Lowering IntrinsicTable::find(const Function &callee) const {
   Intrinsic::ID id = callee.getIntrinsicID();
   StringRef name = id ? Intrinsic::getBaseName(id) : callee.getName();

@@ -9,6 +9,7 @@
 
 #include "Emulator/SIMT/Engine/Program.h"
 #include "Target/TargetInfo.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/InstrTypes.h"
 
@@ -62,6 +63,9 @@ public:
   /// Takes the first word that is among `choices`, and returns its position.
   std::optional<unsigned> takeAny(llvm::ArrayRef<llvm::StringRef> choices);
 
+  /// Takes the first word that `matches`.
+  bool takeIf(llvm::function_ref<bool(llvm::StringRef)> matches);
+
   bool empty() const { return words.empty(); }
 
 private:
@@ -97,6 +101,9 @@ void addCommonIntrinsics(IntrinsicTable &table);
 /// Returns the host's pointer to the value of a launch's next argument.
 using TakeArgument = llvm::function_ref<Value *()>;
 
+/// The finding that a thread makes if it reaches an instruction.
+using Findings = llvm::DenseMap<const llvm::Instruction *, std::string>;
+
 /// All that the emulator knows of one kind of GPU, beyond its `TargetInfo`.
 struct TargetModel {
   IntrinsicTable intrinsics;
@@ -124,6 +131,11 @@ struct TargetModel {
   /// arguments. Returns nothing for one that simply is the next argument.
   Scalars (*bindParameter)(Emitter &, const llvm::Argument &,
                            TakeArgument) = nullptr;
+  /// If set, finds the faults that show in the code itself.
+  Findings (*findHazards)(const llvm::Function &kernel) = nullptr;
+  /// The attribute, if any, that lets a kernel take the address of a `byval`
+  /// parameter in constant memory.
+  llvm::StringRef constantParameterAttribute = "";
 };
 
 TargetModel getNVVMModel(const TargetInfo &target);

@@ -57,6 +57,7 @@ private:
   Program &program;
   Emitter emitter;
   LoopInfo loops;
+  Findings hazards;
   DenseMap<const Value *, Scalars> values;
   DenseMap<const BasicBlock *, BasicBlock *> blocks;
   DenseMap<const Loop *, LoopCounter> counters;
@@ -145,6 +146,16 @@ void Translator::loadParameters() {
                                   emitter.getPtrTy(), host.getArg(1), taken++));
   };
   for (const Argument &parameter : kernel.args()) {
+    if (parameter.hasByValAttr() &&
+        parameter.hasAttribute(emitter.getModel().constantParameterAttribute)) {
+      Object *object = emitter.addConstants(
+          parameter,
+          parameter.getPassPointeeByValueCopySize(kernel.getDataLayout()),
+          parameter.getParamAlign().valueOrOne());
+      program.argumentObjects.emplace_back(object, taken++);
+      values[&parameter] = {getAddress(parameter)};
+      continue;
+    }
     if (parameter.hasPointeeInMemoryValueAttr())
       emitter.reject("parameter " + Twine(parameter.getArgNo()) +
                      " is passed in memory");
@@ -228,6 +239,8 @@ void Translator::translateBlock(const BasicBlock &block) {
     if (failed())
       return;
     emitter.setSource(instruction, iteration);
+    if (auto hazard = hazards.find(&instruction); hazard != hazards.end())
+      emitter.fail(hazard->second);
     if (instruction.isTerminator())
       return translateTerminator(instruction);
     Scalars results = translateOperation(instruction);
@@ -260,6 +273,8 @@ Error Translator::run() {
     blocks[block] = BasicBlock::Create(host.getContext(), "", &host);
   emitter.SetInsertPoint(&host.getEntryBlock());
   loadParameters();
+  if (auto *findHazards = emitter.getModel().findHazards)
+    hazards = findHazards(kernel);
   for (const BasicBlock *block : order)
     translateBlock(*block);
   for (const BasicBlock *block : order)
