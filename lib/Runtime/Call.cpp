@@ -87,6 +87,13 @@ uint64_t tile__deallocate(Call *call, void *address) {
       call->program->getDevice().deallocate(freed, call->stream));
 }
 
+uint64_t tile__encode_tensor_map(Call *call, const TensorMapInfo *info,
+                                 TensorMap *map) {
+  return call->program &&
+         call->succeeded(
+             call->program->getDevice().encodeTensorMap(*info, *map));
+}
+
 void *tile__get_status_record(Call *call) {
   return call->program
              ? reinterpret_cast<void *>(call->program->getStatusRecord())

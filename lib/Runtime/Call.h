@@ -42,6 +42,9 @@ uint64_t tile__launch(Call *call, uint64_t kernel, uint64_t gridX,
 void *tile__allocate(Call *call, uint64_t bytes);
 uint64_t tile__deallocate(Call *call, void *address);
 
+uint64_t tile__encode_tensor_map(Call *call, const TensorMapInfo *info,
+                                 TensorMap *map);
+
 /// These cannot fail.
 void *tile__get_status_record(Call *call);
 void *tile__get_print_log(Call *call);

@@ -8,6 +8,7 @@
 
 #include "Runtime/DriverLoading.h"
 
+#include <bit>
 #include <charconv>
 
 using namespace mlir::tile::runtime;
@@ -42,7 +43,10 @@ namespace {
 
 struct Functions {
 #define TILE_DECLARE(symbol, ...) Result (*symbol)(__VA_ARGS__) = nullptr;
-  TILE_CUDA_FUNCTIONS(TILE_DECLARE) // NOLINT(readability-identifier-naming)
+  // NOLINTBEGIN(readability-identifier-naming)
+  TILE_CUDA_FUNCTIONS(TILE_DECLARE)
+  TILE_OPTIONAL_CUDA_FUNCTIONS(TILE_DECLARE)
+  // NOLINTEND(readability-identifier-naming)
 #undef TILE_DECLARE
 };
 
@@ -53,6 +57,7 @@ public:
 #define TILE_BIND(symbol, ...) file.bind(symbol, #symbol);
     TILE_CUDA_FUNCTIONS(TILE_BIND)
 #undef TILE_BIND
+    file.bindIfPresent(cuTensorMapEncodeTiled, "cuTensorMapEncodeTiled");
     TILE_RETURN_IF_FAILED(file.getStatus());
     return check(cuInit(0), "start the CUDA driver");
   }
@@ -104,6 +109,9 @@ public:
                           1, info.dynamicSharedBytes, stream, arguments,
                           nullptr);
   }
+
+  Status encodeTensorMap(const TensorMapInfo &info,
+                         TensorMap &map) const override;
 
   Result allocate(uint64_t bytes, Stream stream,
                   DeviceAddress &address) const override {
@@ -205,6 +213,32 @@ Driver::Result CudaDriver::loadKernel(Module module, const KernelInfo &info,
         cuFuncSetAttribute(function, FunctionAttribute::MaxDynamicSharedBytes,
                            info.dynamicSharedBytes);
   return result;
+}
+
+Status CudaDriver::encodeTensorMap(const TensorMapInfo &info,
+                                   TensorMap &map) const {
+  if (!cuTensorMapEncodeTiled)
+    return Driver::encodeTensorMap(info, map);
+  std::array<uint32_t, TensorMapInfo::kMaxRank> box{}, steps{};
+  for (uint64_t axis = 0; axis < info.rank; ++axis) {
+    box[axis] = info.box[axis];
+    steps[axis] = 1;
+  }
+  // A copy only moves bits, so the size of an element is all that matters.
+  static constexpr TensorElement elements[] = {
+      TensorElement::U8, TensorElement::U16, TensorElement::U32,
+      TensorElement::U64};
+  return check(
+      cuTensorMapEncodeTiled(
+          &map, elements[std::countr_zero(info.elementBytes)], info.rank,
+          reinterpret_cast<void *>(info.address), info.sizes.data(),
+          &info.byteStrides[1], box.data(), steps.data(),
+          TensorInterleave::None,
+          static_cast<TensorSwizzle>(std::bit_width(info.swizzleBytes / 32)),
+          static_cast<TensorPromotion>(
+              std::bit_width(info.promotionBytes / 64)),
+          TensorFill::Zero),
+      "describe a tensor");
 }
 
 constinit const DriverInfo cuda::kDriverInfo{

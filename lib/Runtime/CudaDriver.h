@@ -39,6 +39,12 @@ enum class FunctionAttribute : int {
 
 enum class CaptureStatus : int { None = 0 };
 
+enum class TensorElement : int { U8 = 0, U16 = 1, U32 = 2, U64 = 4 };
+enum class TensorInterleave : int { None = 0 };
+enum class TensorSwizzle : int { None = 0, Bytes32, Bytes64, Bytes128 };
+enum class TensorPromotion : int { None = 0, Bytes64, Bytes128, Bytes256 };
+enum class TensorFill : int { Zero = 0 };
+
 /// A context, a library, a kernel or a function.
 using Handle = void *;
 
@@ -70,6 +76,12 @@ using Handle = void *;
   X(cuMemcpyDtoHAsync_v2, void *, DeviceAddress, size_t, Stream)               \
   X(cuStreamIsCapturing, Stream, CaptureStatus *)                              \
   X(cuStreamSynchronize, Stream)
+
+/// The same for those that only some programs need.
+#define TILE_OPTIONAL_CUDA_FUNCTIONS(X)                                        \
+  X(cuTensorMapEncodeTiled, void *, TensorElement, uint32_t, void *,           \
+    const uint64_t *, const uint64_t *, const uint32_t *, const uint32_t *,    \
+    TensorInterleave, TensorSwizzle, TensorPromotion, TensorFill)
 
 extern const DriverInfo kDriverInfo;
 

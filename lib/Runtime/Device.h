@@ -8,6 +8,7 @@
 #define TILE_LIB_RUNTIME_DEVICE_H
 
 #include "Runtime/PrintLog.h"
+#include "Runtime/TensorMap.h"
 
 #include <array>
 #include <cstdint>
@@ -101,6 +102,11 @@ public:
                               uint64_t bytes, Stream stream) = 0;
   virtual Status copyToHost(void *target, DeviceAddress source, uint64_t bytes,
                             Stream stream) = 0;
+
+  /// Works on the host alone, and allocates nothing.
+  virtual Status encodeTensorMap(const TensorMapInfo &info, TensorMap &map) {
+    return {StatusCode::Unavailable, getDescription() + " has no tensor maps"};
+  }
 
   /// Starts enqueued work that the device holds back to batch it.
   virtual Status flush(Stream stream) { return {}; }

@@ -58,6 +58,11 @@ public:
                         std::array<uint32_t, 3> grid, void **arguments,
                         Stream stream) const = 0;
 
+  virtual Status encodeTensorMap(const TensorMapInfo &info,
+                                 TensorMap &map) const {
+    return {StatusCode::Unavailable, "the driver has no tensor maps"};
+  }
+
   /// These only enqueue their work.
   virtual Result allocate(uint64_t bytes, Stream stream,
                           DeviceAddress &address) const = 0;

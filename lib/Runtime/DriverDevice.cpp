@@ -103,6 +103,11 @@ public:
     });
   }
 
+  Status encodeTensorMap(const TensorMapInfo &info, TensorMap &map) override {
+    ContextScope scope(driver, context);
+    return driver.encodeTensorMap(info, map);
+  }
+
   Status synchronize(Stream stream) override {
     return waitAfter(stream, "wait for the device", [] { return 0; });
   }

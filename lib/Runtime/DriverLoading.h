@@ -24,6 +24,14 @@ public:
     function = reinterpret_cast<Function *>(find(symbol));
   }
 
+  /// Leaves `function` null if the driver lacks it.
+  template <typename Function>
+  void bindIfPresent(Function *&function, const char *symbol) {
+    Status before = status;
+    bind(function, symbol);
+    status = std::move(before);
+  }
+
   /// The first failure to open the file or to bind a function.
   const Status &getStatus() const { return status; }
 

@@ -79,7 +79,7 @@ LogicalResult LLVMBackend::linkMathLibrary(CompiledProgram &program,
 
 LogicalResult LLVMBackend::finishKernels(CompiledProgram &program) const {
   std::unique_ptr<llvm::TargetMachine> machine =
-      createTargetMachine(*program.target, program.host->getLoc());
+      createTargetMachine(program, program.host->getLoc());
   DialectRegistry translations;
   registerTranslations(translations);
   if (!machine || failed(translateKernels(program, translations)))
@@ -100,7 +100,7 @@ FailureOr<std::string>
 LLVMBackend::emitAssembly(const CompiledProgram &program) const {
   Location loc = UnknownLoc::get(program.host.get().getContext());
   std::unique_ptr<llvm::TargetMachine> machine =
-      createTargetMachine(*program.target, loc);
+      createTargetMachine(program, loc);
   if (!machine)
     return failure();
   llvm::Expected<std::string> assembly =

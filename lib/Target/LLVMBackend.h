@@ -30,9 +30,9 @@ public:
   /// Registers how the target's own ops translate to LLVM IR.
   virtual void registerTranslations(DialectRegistry &registry) const = 0;
 
-  /// Returns null after an error.
+  /// Suits `program.device`, once there is one. Returns null after an error.
   virtual std::unique_ptr<llvm::TargetMachine>
-  createTargetMachine(const TargetInfo &target, Location loc) const = 0;
+  createTargetMachine(const CompiledProgram &program, Location loc) const = 0;
 
   /// Returns the bitcode file that defines the math functions that kernels
   /// call. An error's text names what is missing, and how to get it.

@@ -10,7 +10,8 @@ function(add_mock_driver name folder file version)
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/${folder})
 endfunction()
 
-add_mock_driver(TileMockCuda mock-cuda cuda 1 CudaContexts.cpp CudaLibraries.cpp)
+add_mock_driver(TileMockCuda mock-cuda cuda 1 CudaContexts.cpp CudaLibraries.cpp
+  CudaTensorMaps.cpp)
 add_mock_driver(TileMockHip mock-hip amdhip64 7 Hip.cpp)
 target_compile_definitions(TileMockHip PRIVATE TILE_MOCK_HIP)
 

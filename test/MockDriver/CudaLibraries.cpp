@@ -21,16 +21,21 @@ struct Library {
 };
 } // namespace
 
-/// A cubin runs within its major version, and PTX on any later chip.
+/// A cubin runs within its major version, and PTX on any later chip unless its
+/// target ends in `a`.
 static Result readImage(const char *code, Library &library) {
   int device = getCapability(getMachine().target->chip);
   library.isCubin = StringRef(code).starts_with(elf::ElfMagic);
   if (!library.isCubin) {
     library.image = code;
-    int needed = getCapability(StringRef(code).split("\n.target ").second);
+    StringRef chip =
+        StringRef(code).split("\n.target ").second.split('\n').first;
+    int needed = getCapability(chip);
     if (!needed)
       return InvalidImage;
-    return needed <= device ? Success : NoBinaryForGpu;
+    return (chip.ends_with("a") ? needed == device : needed <= device)
+               ? Success
+               : NoBinaryForGpu;
   }
   if (!isAddrAligned(llvm::Align::Of<elf::Elf64_Ehdr>(), code))
     return InvalidImage;

@@ -33,9 +33,10 @@ Result mock::findSource(Kernel &kernel) {
     if (!function)
       continue;
     kernel.source = (*file)->getBuffer();
-    for (llvm::Type *type : function->getFunctionType()->params())
-      kernel.parameterBytes.push_back(
-          module->getDataLayout().getTypeStoreSize(type));
+    for (const llvm::Argument &parameter : function->args())
+      kernel.parameterBytes.push_back(module->getDataLayout().getTypeStoreSize(
+          parameter.hasByValAttr() ? parameter.getParamByValType()
+                                   : parameter.getType()));
     return Success;
   }
   llvm::errs() << "mock: no file in TILE_MOCK_KERNELS defines '" << kernel.name

@@ -9,5 +9,6 @@ add_tile_library(TileHostToLLVM
   HostToLLVM.cpp
   RuntimeCalls.cpp
   RuntimePatterns.cpp
+  TensorMaps.cpp
   TotalArithmetic.cpp
   LINK TileDialect TileExpandMath)

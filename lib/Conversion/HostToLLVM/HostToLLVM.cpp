@@ -102,7 +102,8 @@ LogicalResult ConvertTileHostToLLVM::convert(ModuleOp module) {
   // Only unstructured code can return from the middle of a loop.
   OpPassManager flatten(ModuleOp::getOperationName());
   flatten.addPass(createSCFToControlFlowPass());
-  if (failed(runPipeline(flatten, module)))
+  if (failed(runPipeline(flatten, module)) ||
+      failed(uncastDescribedTensors(module)))
     return failure();
 
   llvm::StringMap<unsigned> kernelNumbers = eraseDeviceSymbols(module);
@@ -110,6 +111,7 @@ LogicalResult ConvertTileHostToLLVM::convert(ModuleOp module) {
   RewritePatternSet patterns(context);
   populateUpstreamPatterns(converter, patterns);
   populateRuntimePatterns(converter, runtime, kernelNumbers, patterns);
+  populateTensorMapPatterns(converter, runtime, patterns);
   LLVMConversionTarget target(*context);
   target.addLegalOp<ModuleOp>();
   // The folder of extract_strided_metadata adds ops without telling the driver.

@@ -32,6 +32,15 @@ void populateRuntimePatterns(const LLVMTypeConverter &converter,
                              const llvm::StringMap<unsigned> &kernelNumbers,
                              RewritePatternSet &patterns);
 
+/// Makes each descriptor take the memref itself, whose unranked form would live
+/// on the stack. The ops no longer verify.
+LogicalResult uncastDescribedTensors(ModuleOp module);
+
+/// Lowers such descriptors, each to the address of its tensor map.
+void populateTensorMapPatterns(LLVMTypeConverter &converter,
+                               RuntimeCalls &runtime,
+                               RewritePatternSet &patterns);
+
 /// Rewrites the LLVM-dialect ops in `root` that could trap or give poison. The
 /// source's arithmetic is guarded already, but not what passes have added, and
 /// a trap here would end the caller's process.

@@ -13,6 +13,18 @@ Value tile::createI64(OpBuilder &builder, Location loc, int64_t value) {
   return LLVM::ConstantOp::create(builder, loc, builder.getI64Type(), value);
 }
 
+Value tile::allocateOnStack(OpBuilder &builder, Location loc, int64_t bytes,
+                            unsigned alignment) {
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPointToStart(
+      &builder.getInsertionBlock()->getParent()->front());
+  return LLVM::AllocaOp::create(
+      builder, loc, builder.getType<LLVM::LLVMPointerType>(),
+      builder.getI64Type(),
+      createI64(builder, loc, llvm::divideCeil(bytes, sizeof(int64_t))),
+      alignment);
+}
+
 int64_t tile::getHostElementBytes(MemRefType type) {
   if (type.getElementType().isIndex())
     return sizeof(int64_t);

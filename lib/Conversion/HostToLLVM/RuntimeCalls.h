@@ -41,6 +41,10 @@ private:
 
 Value createI64(OpBuilder &builder, Location loc, int64_t value);
 
+/// Allocates in the entry block, or a loop would exhaust the stack.
+Value allocateOnStack(OpBuilder &builder, Location loc, int64_t bytes,
+                      unsigned alignment);
+
 /// The bytes from one element of a buffer to the next.
 int64_t getHostElementBytes(MemRefType type);
 

@@ -13,6 +13,7 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 
 using namespace mlir;
 using namespace mlir::tile;
@@ -163,17 +164,6 @@ struct LowerLaunch : RuntimePattern<gpu::LaunchFuncOp> {
     return value;
   }
 
-  /// Allocates in the entry block, or a loop would exhaust the stack.
-  Value allocateWords(OpBuilder &builder, Location loc, int64_t count) const {
-    OpBuilder::InsertionGuard guard(builder);
-    builder.setInsertionPointToStart(
-        &builder.getInsertionBlock()->getParent()->front());
-    return LLVM::AllocaOp::create(builder, loc, getPtrType(),
-                                  builder.getI64Type(),
-                                  createI64(builder, loc, count),
-                                  /*alignment=*/sizeof(int64_t));
-  }
-
   LogicalResult
   matchAndRewrite(gpu::LaunchFuncOp op, OpAdaptor adaptor,
                   ConversionPatternRewriter &rewriter) const override {
@@ -185,7 +175,8 @@ struct LowerLaunch : RuntimePattern<gpu::LaunchFuncOp> {
 
     // First a pointer to each value, then the values.
     int32_t count = op.getNumKernelOperands();
-    Value words = allocateWords(rewriter, loc, 2 * int64_t{count});
+    Value words = allocateOnStack(rewriter, loc, sizeof(int64_t) * 2 * count,
+                                  sizeof(int64_t));
     LLVM::LifetimeStartOp::create(rewriter, loc, words);
     auto storeWord = [&](int32_t index, Value value) {
       Value address = LLVM::GEPOp::create(rewriter, loc, getPtrType(), i64,
@@ -194,10 +185,13 @@ struct LowerLaunch : RuntimePattern<gpu::LaunchFuncOp> {
       return address;
     };
     for (int32_t index : llvm::seq(count)) {
-      Value value =
-          lowerArgument(rewriter, loc, op.getKernelOperand(index).getType(),
-                        adaptor.getKernelOperands()[index]);
-      storeWord(index, storeWord(count + index, value));
+      Type type = op.getKernelOperand(index).getType();
+      Value value = lowerArgument(rewriter, loc, type,
+                                  adaptor.getKernelOperands()[index]);
+      // A tensor map already lies in memory.
+      storeWord(index, isa<nvgpu::TensorMapDescriptorType>(type)
+                           ? value
+                           : storeWord(count + index, value));
     }
     runtime.callOrReturn(rewriter, loc, "tile__launch",
                          {createI64(rewriter, loc, kernel->second),

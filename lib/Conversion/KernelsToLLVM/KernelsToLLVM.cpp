@@ -9,6 +9,7 @@
 #include "Conversion/GPUForm.h"
 #include "Conversion/KernelsToLLVM/MemoryToLLVM.h"
 #include "Conversion/OccupancyRange.h"
+#include "Runtime/TensorMap.h"
 
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
@@ -20,6 +21,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/Rewrite/PatternApplicator.h"
@@ -136,6 +138,7 @@ public:
     if (std::optional<OccupancyRange> range = getOccupancyRange(op))
       setOccupancyRange(kernel, *range);
     copyReadOnlyFacts(op, kernel, rewriter.getUnitAttr());
+    passTensorMapsByValue(op, kernel, rewriter);
 
     LLVM::GlobalOp shared = declareSharedMemory(op, kernel, rewriter);
     Block *entry = kernel.addEntryBlock(rewriter);
@@ -173,6 +176,19 @@ private:
     }
   }
 
+  static void passTensorMapsByValue(gpu::GPUFuncOp op, LLVM::LLVMFuncOp kernel,
+                                    Builder &builder) {
+    for (auto [i, type] : llvm::enumerate(op.getArgumentTypes())) {
+      if (!isa<nvgpu::TensorMapDescriptorType>(type))
+        continue;
+      kernel.setArgAttr(i, LLVM::LLVMDialect::getByValAttrName(),
+                        TypeAttr::get(LLVM::LLVMArrayType::get(
+                            builder.getI8Type(), sizeof(runtime::TensorMap))));
+      kernel.setArgAttr(i, LLVM::LLVMDialect::getAlignAttrName(),
+                        builder.getI64IntegerAttr(alignof(runtime::TensorMap)));
+    }
+  }
+
   /// Returns null if the kernel uses none.
   LLVM::GlobalOp declareSharedMemory(gpu::GPUFuncOp op, LLVM::LLVMFuncOp kernel,
                                      OpBuilder &builder) const {
@@ -180,6 +196,9 @@ private:
       return nullptr;
     int64_t bytes = cast<MemRefType>(op.getWorkgroupAttributions()[0].getType())
                         .getNumElements();
+    auto alignment =
+        dyn_cast_if_present<IntegerAttr>(op.getWorkgroupAttributionAttr(
+            0, LLVM::LLVMDialect::getAlignAttrName()));
     bool isDynamic = bytes > model.maxStaticSharedBytes;
     kernel->setAttr(isDynamic ? kDynamicSharedAttrName : kStaticSharedAttrName,
                     builder.getI32IntegerAttr(bytes));
@@ -188,8 +207,8 @@ private:
         LLVM::LLVMArrayType::get(builder.getI8Type(), isDynamic ? 0 : bytes),
         /*isConstant=*/false,
         isDynamic ? LLVM::Linkage::External : LLVM::Linkage::Internal,
-        (op.getName() + "__shared").str(), Attribute(), kBufferAlignment,
-        model.sharedSpace);
+        (op.getName() + "__shared").str(), Attribute(),
+        alignment ? alignment.getInt() : kBufferAlignment, model.sharedSpace);
   }
 
   MemoryModel model;
@@ -219,9 +238,13 @@ static LogicalResult checkForm(gpu::GPUFuncOp kernel,
 static LogicalResult checkParameters(LLVM::LLVMFuncOp kernel, uint64_t limit) {
   uint64_t bytes = 0;
   DataLayout layout;
-  for (Type type : kernel.getArgumentTypes()) {
-    uint64_t size = layout.getTypeSize(type);
-    bytes = llvm::alignTo(bytes, size) + size;
+  for (auto [i, type] : llvm::enumerate(kernel.getArgumentTypes())) {
+    uint64_t size = layout.getTypeSize(type), alignment = size;
+    if (kernel.getArgAttr(i, LLVM::LLVMDialect::getByValAttrName())) {
+      size = sizeof(runtime::TensorMap);
+      alignment = alignof(runtime::TensorMap);
+    }
+    bytes = llvm::alignTo(bytes, alignment) + size;
   }
   if (bytes <= limit)
     return success();
@@ -248,6 +271,9 @@ LogicalResult tile::convertKernelsToLLVM(gpu::GPUModuleOp module,
   MLIRContext *context = module.getContext();
   MemoryModel model = hooks.getMemoryModel();
   LLVMTypeConverter converter(context);
+  converter.addConversion([](nvgpu::TensorMapDescriptorType type) {
+    return LLVM::LLVMPointerType::get(type.getContext());
+  });
   RewritePatternSet patterns(context);
   populateValuePatterns(converter, patterns);
   populateMemoryToLLVMPatterns(converter, patterns, model);

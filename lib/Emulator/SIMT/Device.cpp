@@ -7,6 +7,7 @@
 #include "Emulator/SIMT/Emulator.h"
 #include "Emulator/SIMT/Engine/Launch.h"
 #include "Emulator/SIMT/Image.h"
+#include "Emulator/SIMT/NVVM/TensorMaps.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <cstring>
@@ -65,6 +66,7 @@ public:
   Status allocate(uint64_t bytes, Stream, DeviceAddress &address) override;
   Status deallocate(DeviceAddress address, Stream) override;
   Status excludeLeadingBytes(DeviceAddress address, uint64_t bytes) override;
+  Status encodeTensorMap(const TensorMapInfo &info, TensorMap &map) override;
 
   Status copyToDevice(DeviceAddress target, const void *source, uint64_t bytes,
                       Stream) override {
@@ -206,6 +208,16 @@ Status EmulatedDevice::excludeLeadingBytes(DeviceAddress address,
             formatv("no allocation of at least {0} bytes starts at {1:x}",
                     bytes, address)};
   buffer->excludedBytes = bytes;
+  return {};
+}
+
+Status EmulatedDevice::encodeTensorMap(const TensorMapInfo &info,
+                                       TensorMap &map) {
+  if (!state->model.hasTensorMaps)
+    return Device::encodeTensorMap(info, map);
+  if (std::optional<std::string> reason = nvvm::checkTensorMap(info))
+    return {StatusCode::DeviceError, "cannot describe a tensor: " + *reason};
+  map = nvvm::encodeTensorMap(info);
   return {};
 }
 

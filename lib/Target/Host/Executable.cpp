@@ -45,6 +45,7 @@ static orc::SymbolMap getRuntimeSymbols(orc::LLJIT &jit) {
   add("tile__launch", &tile__launch);
   add("tile__allocate", &tile__allocate);
   add("tile__deallocate", &tile__deallocate);
+  add("tile__encode_tensor_map", &tile__encode_tensor_map);
   add("tile__get_status_record", &tile__get_status_record);
   add("tile__get_print_log", &tile__get_print_log);
   add("tile__fail_assertion", &tile__fail_assertion);

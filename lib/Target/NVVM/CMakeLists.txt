@@ -6,6 +6,7 @@ add_tile_library(TileNVVM
   KernelsToNVVM.cpp
   MatrixPatterns.cpp
   NVVMBackend.cpp
+  PTXDialect.cpp
   Pipeline.cpp
   Toolkit.cpp
   LINK TileCodeGen TileCommonPipeline TileExpandMath TileKernelsToLLVM

@@ -162,6 +162,11 @@ public:
                     builder.getUnitAttr());
     kernel->setAttr(NVVM::NVVMDialect::getReqntidAttrName(),
                     builder.getDenseI32ArrayAttr({threads}));
+    // A tensor map must stay where the launch has put it.
+    for (unsigned i = 0; i < kernel.getNumArguments(); ++i)
+      if (kernel.getArgAttr(i, LLVM::LLVMDialect::getByValAttrName()))
+        kernel.setArgAttr(i, NVVM::NVVMDialect::getGridConstantAttrName(),
+                          builder.getUnitAttr());
     if (std::optional<OccupancyRange> range = getOccupancyRange(kernel))
       kernel->setAttr(
           NVVM::NVVMDialect::getMaxnregAttrName(),

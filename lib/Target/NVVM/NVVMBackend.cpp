@@ -8,11 +8,11 @@
 
 #include "Target/CodeGen.h"
 #include "Target/LLVMBackend.h"
+#include "Target/NVVM/PTXDialect.h"
 #include "Target/NVVM/Passes.h"
 #include "Target/NVVM/Toolkit.h"
 
 #include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
@@ -20,13 +20,13 @@
 using namespace mlir;
 using namespace mlir::tile;
 
-/// The oldest PTX that has the chip, so that the most drivers load the code.
-static StringRef getPTXFeature(StringRef chip) {
-  return llvm::StringSwitch<StringRef>(chip)
-      .Case("sm_80", "+ptx70")
-      .Cases({"sm_89", "sm_90"}, "+ptx78")
-      .Case("sm_100", "+ptx86")
-      .Case("sm_120", "+ptx87");
+/// ptxas quotes the kernel that a warning is about.
+static Location locateWarning(const CompiledProgram &program, StringRef text) {
+  if (gpu::GPUModuleOp module = program.getKernelModule())
+    for (auto kernel : module.getOps<FunctionOpInterface>())
+      if (text.contains(("'" + kernel.getName() + "'").str()))
+        return kernel.getLoc();
+  return UnknownLoc::get(program.host.get().getContext());
 }
 
 namespace {
@@ -59,7 +59,8 @@ public:
   }
 
   std::unique_ptr<llvm::TargetMachine>
-  createTargetMachine(const TargetInfo &target, Location loc) const override {
+  createTargetMachine(const CompiledProgram &program,
+                      Location loc) const override {
     llvm::Triple triple("nvptx64-nvidia-cuda");
     std::string error;
     const llvm::Target *nvptx =
@@ -68,8 +69,11 @@ public:
       emitError(loc) << error;
       return nullptr;
     }
+    PTXDialect dialect =
+        choosePTXDialect(program.target->chip, program.device.get());
     return std::unique_ptr<llvm::TargetMachine>(nvptx->createTargetMachine(
-        triple, target.chip, getPTXFeature(target.chip), {}, std::nullopt));
+        triple, dialect.chip, "+ptx" + std::to_string(dialect.version), {},
+        std::nullopt));
   }
 
   llvm::Expected<std::string>
@@ -94,8 +98,12 @@ public:
     llvm::Expected<std::string> ptxas = findPtxas(program.toolkit);
     if (!ptxas)
       return emitError(loc) << toString(ptxas.takeError());
-    llvm::Expected<DeviceBinary> cubin =
-        runPtxas(*ptxas, program.target->chip, assembly);
+    llvm::Expected<DeviceBinary> cubin = runPtxas(
+        *ptxas,
+        choosePTXDialect(program.target->chip, program.device.get()).chip,
+        assembly, [&](StringRef text) {
+          emitWarning(locateWarning(program, text)) << "ptxas: " << text;
+        });
     if (!cubin)
       return emitError(loc) << toString(cubin.takeError());
     return std::move(*cubin);

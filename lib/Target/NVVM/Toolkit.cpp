@@ -77,11 +77,18 @@ static StringMap<KernelResources> parseResources(StringRef log) {
   return resources;
 }
 
-Expected<DeviceBinary> mlir::tile::runPtxas(StringRef ptxas, StringRef chip,
-                                            StringRef ptx) {
+Expected<DeviceBinary>
+mlir::tile::runPtxas(StringRef ptxas, StringRef chip, StringRef ptx,
+                     function_ref<void(StringRef)> warn) {
   Expected<ToolResult> cubin =
       runTool(ptxas, {"-v", "--gpu-name", chip}, ptx, "ptx", "cubin");
   if (!cubin)
     return cubin.takeError();
+  // What ptxas has had to change or ignore is mere information with a number.
+  Regex warning("(warning *:|info *: \\(C[0-9]+\\)) *(.*)");
+  SmallVector<StringRef> groups;
+  for (StringRef line : split(cubin->log, '\n'))
+    if (warning.match(line, &groups))
+      warn(groups[2]);
   return DeviceBinary{std::move(cubin->output), parseResources(cubin->log)};
 }

@@ -19,7 +19,8 @@ llvm::Expected<std::string> findLibdevice(const ToolkitPaths &paths);
 
 /// Assembles `ptx` into a cubin for `chip`.
 llvm::Expected<DeviceBinary> runPtxas(StringRef ptxas, StringRef chip,
-                                      StringRef ptx);
+                                      StringRef ptx,
+                                      function_ref<void(StringRef)> warn);
 
 } // namespace mlir::tile
 

@@ -56,7 +56,9 @@ public:
   }
 
   std::unique_ptr<llvm::TargetMachine>
-  createTargetMachine(const TargetInfo &target, Location loc) const override {
+  createTargetMachine(const CompiledProgram &program,
+                      Location loc) const override {
+    const TargetInfo &target = *program.target;
     llvm::Triple triple(kTriple);
     std::string error;
     const llvm::Target *amdgcn =

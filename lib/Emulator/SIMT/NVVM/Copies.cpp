@@ -55,6 +55,7 @@ void nvvm::copyAsynchronously(Emitter &emitter, Pointer target, Pointer source,
 
 void nvvm::fenceProxy(Emitter &emitter, bool shared, bool global,
                       Value *guard) {
+  requireHopper(emitter, "fence.proxy.async");
   auto fence = [=](const Command &command) {
     Order &order = command.launch.getOrder();
     if (shared)
@@ -70,6 +71,7 @@ void nvvm::fenceProxy(Emitter &emitter, bool shared, bool global,
 //===----------------------------------------------------------------------===//
 
 static const AccessSite &addMapSite(Emitter &emitter, const Pointer &map) {
+  requireHopper(emitter, "tensor maps");
   return addCopySite(emitter, map, "read of a tensor map", Space::Constant,
                      alignof(TensorMap), /*writes=*/false);
 }

@@ -254,6 +254,7 @@ void nvvm::arriveAfterCopies(Emitter &emitter, const Pointer &mbarrier,
 
 void nvvm::waitForMbarrier(Emitter &emitter, const Pointer &mbarrier,
                            Value *phase, bool isParity) {
+  requireHopper(emitter, "mbarrier.try_wait");
   useMbarrier(emitter, mbarrier, "mbarrier.try_wait",
               {isParity ? phase : emitter.CreateAnd(phase, 1)},
               [](Mbarrier &mbarrier, const Command &command) {

@@ -79,6 +79,22 @@ static Scalars lowerRemainder(Emitter &emitter, const Operation &operation) {
   });
 }
 
+static constexpr uint32_t kHopper = 90;
+
+/// 90 for "sm_90".
+static uint32_t getCapability(StringRef chip) {
+  uint32_t capability = 0;
+  chip.drop_until(isDigit).consumeInteger(10, capability);
+  return capability;
+}
+
+void nvvm::requireHopper(Emitter &emitter, StringRef what, bool exactly) {
+  StringRef chip = emitter.getModel().chip;
+  if (getCapability(chip) < kHopper ||
+      (exactly && getCapability(chip) != kHopper))
+    emitter.reject(chip + " has no " + what);
+}
+
 /// Answers libdevice's questions about the target, as the back end does.
 static Scalars lowerReflect(Emitter &emitter, const Operation &operation,
                             StringRef chip) {
@@ -89,8 +105,7 @@ static Scalars lowerReflect(Emitter &emitter, const Operation &operation,
     return emitter.reject("__nvvm_reflect needs one constant string");
   uint32_t answer = 0;
   if (question == "__CUDA_ARCH") {
-    chip.drop_until(isDigit).consumeInteger(10, answer);
-    answer *= 10;
+    answer = getCapability(chip) * 10;
   } else if (question == "__CUDA_FTZ") {
     if (auto *flag = mdconst::dyn_extract_or_null<ConstantInt>(
             emitter.getKernel().getParent()->getModuleFlag("nvvm-reflect-ftz")))
@@ -108,7 +123,9 @@ TargetModel simt::getNVVMModel(const TargetInfo &target) {
                        .maxPrivateBytes = uint64_t{512} * 1024,
                        .flushesGlobalAtomics = true,
                        .findHazards = nvvm::findRegisterHazards,
-                       .constantParameterAttribute = "nvvm.grid_constant"};
+                       .constantParameterAttribute = "nvvm.grid_constant",
+                       .hasTensorMaps = getCapability(target.chip) >= kHopper,
+                       .chip = target.chip};
   addCommonIntrinsics(model.intrinsics);
   nvvm::addMathIntrinsics(model.intrinsics);
   nvvm::addThreadIntrinsics(model.intrinsics);

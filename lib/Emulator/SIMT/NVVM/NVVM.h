@@ -32,6 +32,10 @@ std::optional<bool> lowerUnitStatement(Emitter &emitter,
                                        const PTXStatement &statement,
                                        Value *guard);
 
+/// Rejects `what` before sm_90, and with `exactly` after it too.
+void requireHopper(Emitter &emitter, llvm::StringRef what,
+                   bool exactly = false);
+
 /// Has a whole warp meet and run `action`. Returns its `results` i32 values.
 Scalars runInWarp(Emitter &emitter, llvm::StringRef what, Action action,
                   llvm::ArrayRef<Value *> operands = {}, unsigned results = 0);

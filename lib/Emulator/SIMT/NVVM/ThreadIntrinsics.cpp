@@ -115,6 +115,7 @@ static void combineElection(Exchange &exchange, unsigned lane) {
 }
 
 Scalars nvvm::electLane(Emitter &emitter, Value *lanes) {
+  requireHopper(emitter, "elect.sync");
   return emitter.collective(
       {{.what = "election"}, combineElection}, lanes, {},
       StructType::get(emitter.getInt32Ty(), emitter.getInt1Ty()));

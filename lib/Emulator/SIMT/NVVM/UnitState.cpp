@@ -86,7 +86,8 @@ UnitState::UnitState(Launch &launch)
       warpgroups(threads.size() / kWarpgroupSize) {}
 
 bool UnitState::stepWarpgroup(const Command &command,
-                              std::array<uint64_t, 2> descriptors) {
+                              std::array<uint64_t, 2> operands,
+                              bool mayBeCopied) {
   auto diverge = [&](const Twine &how) {
     command.fail("divergent " + command.site.what + ": " + how);
     return false;
@@ -96,14 +97,15 @@ bool UnitState::stepWarpgroup(const Command &command,
     return diverge("its warpgroup has fewer than four warps");
   std::vector<WarpgroupStep> &steps = warpgroups[thread / kWarpgroupSize];
   size_t position = warps[thread / kWarpSize].steps++;
-  WarpgroupStep step = {&command.site, descriptors};
   if (position == steps.size())
-    steps.push_back(step);
-  if (const Site &other = *steps[position].site; &other != step.site)
+    steps.push_back({&command.site, operands});
+  if (const Site &other = *steps[position].site;
+      &other != &command.site &&
+      !(mayBeCopied && other.what == command.site.what))
     return diverge("another warp of its warpgroup executes the " + other.what +
                    describeLocation(other) + " instead");
-  return steps[position] == step ||
-         diverge("another warp of its warpgroup has other descriptors");
+  return steps[position].operands == operands ||
+         diverge("another warp of its warpgroup has other operands");
 }
 
 std::string UnitState::describeDeadlock(const Thread &thread) const {

@@ -78,9 +78,7 @@ private:
 /// What the four warps of a warpgroup must all execute, in one order.
 struct WarpgroupStep {
   const Site *site;
-  std::array<uint64_t, 2> descriptors;
-
-  bool operator==(const WarpgroupStep &) const = default;
+  std::array<uint64_t, 2> operands;
 };
 
 struct UnitState final : BlockState {
@@ -101,9 +99,11 @@ struct UnitState final : BlockState {
   /// Checks the access, and returns null after failing.
   Mbarrier *findMbarrier(const Command &command, const AccessSite &site,
                          uint64_t address);
-  /// Notes that a warp executes a step. Returns false after failing.
+  /// Notes that a warp executes a step, which if it `mayBeCopied` may stand
+  /// elsewhere for the others. Returns false after failing.
   bool stepWarpgroup(const Command &command,
-                     std::array<uint64_t, 2> descriptors = {});
+                     std::array<uint64_t, 2> operands = {},
+                     bool mayBeCopied = false);
 
   std::string describeDeadlock(const Thread &thread) const override;
   void checkEnd() override;

@@ -169,6 +169,7 @@ Scalars nvvm::loadMatrices(Emitter &emitter, Pointer row, unsigned count,
 
 void nvvm::storeMatrices(Emitter &emitter, Pointer row,
                          ArrayRef<Value *> registers, bool transposes) {
+  requireHopper(emitter, "stmatrix");
   unsigned count = registers.size();
   auto collect = [=](const Command &command) {
     uint64_t *const *lanes = command.lanes.data();

@@ -137,6 +137,7 @@ Scalars nvvm::multiplyInWarpgroup(Emitter &emitter,
   if (!isValid(operands))
     return emitter.reject("there is no such shape of wgmma");
   StringRef what = "wgmma";
+  requireHopper(emitter, what, /*exactly=*/true);
   AccessSite &site = emitter.addAccessSite(
       {.space = Space::Shared, .alignment = kChunkBytes}, what, kChunkBytes,
       /*reads=*/true, /*writes=*/false);
@@ -230,8 +231,10 @@ void nvvm::setRegisterCount(Emitter &emitter, uint64_t count, bool increases) {
     return;
   }
   StringRef what = "setmaxnreg";
-  runInWarp(emitter, what, [](const Command &command) {
-    command.getState<UnitState>().stepWarpgroup(command);
+  requireHopper(emitter, what);
+  runInWarp(emitter, what, [count](const Command &command) {
+    command.getState<UnitState>().stepWarpgroup(command, {count},
+                                                /*mayBeCopied=*/true);
   });
   auto set = [=,
               initial = getInitialRegisters(emitter)](const Command &command) {

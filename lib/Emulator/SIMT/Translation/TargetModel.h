@@ -136,6 +136,9 @@ struct TargetModel {
   /// The attribute, if any, that lets a kernel take the address of a `byval`
   /// parameter in constant memory.
   llvm::StringRef constantParameterAttribute = "";
+  bool hasTensorMaps = false;
+  /// Set where instructions depend on it.
+  llvm::StringRef chip = "";
 };
 
 TargetModel getNVVMModel(const TargetInfo &target);

@@ -7,6 +7,8 @@ add_tile_unittest(TileSIMTEmulator
   FindingsTest.cpp
   FloatTest.cpp
   InstructionsTest.cpp
+  NVVMAsyncTest.cpp
+  NVVMMatrixTest.cpp
   NVVMTest.cpp
   StatisticsTest.cpp
   LINK TileSIMTEmulator TileTargetInfo
