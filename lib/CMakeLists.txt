@@ -1,4 +1,5 @@
 add_subdirectory(Analysis)
+add_subdirectory(CAPI)
 add_subdirectory(Conversion)
 add_subdirectory(Dialect/IPU)
 add_subdirectory(Dialect/Tile/IR)
@@ -12,3 +13,7 @@ add_subdirectory(Target)
 add_tile_library(TileInitAll InitAll.cpp
   LINK TileAIR TileCommonPipeline TileHostToLLVM TileIPU TileNVVM TileROCDL
   TileSPIRV)
+
+add_tile_library(TileCompilation Compilation.cpp
+  LINK TileCompiler TileHostTarget TileInitAll TilePoplar)
+configure_file(Version.h.in Version.h)

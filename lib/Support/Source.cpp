@@ -71,26 +71,26 @@ SourceLoader::SourceLoader(MLIRContext &context, raw_ostream &diagnostics)
   context.printOpOnDiagnostic(false);
 }
 
-OwningOpRef<ModuleOp> SourceLoader::load(StringRef path) {
-  auto refuse = [&](const Twine &cause) {
-    emitError(UnknownLoc::get(&context))
-        << "cannot read '" << path << "': " << cause;
-    return nullptr;
-  };
-  auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
-  if (!file)
-    return refuse(file.getError().message());
-  if (isBytecode(**file)) {
-    sources.AddNewSourceBuffer(std::move(*file), SMLoc());
+static std::nullptr_t refuse(MLIRContext &context, StringRef name,
+                             const Twine &cause) {
+  emitError(UnknownLoc::get(&context))
+      << "cannot read '" << name << "': " << cause;
+  return nullptr;
+}
+
+OwningOpRef<ModuleOp>
+tile::parseSource(std::unique_ptr<llvm::MemoryBuffer> file,
+                  llvm::SourceMgr &sources, MLIRContext &context) {
+  if (isBytecode(*file)) {
+    sources.AddNewSourceBuffer(std::move(file), SMLoc());
     return parseSourceFile<ModuleOp>(sources, &context);
   }
 
-  StringRef text;
-  if (llvm::Error error = getUTF8Text((*file)->getBuffer()).moveInto(text))
-    return refuse(toString(std::move(error)));
+  StringRef text, name = file->getBufferIdentifier();
+  if (llvm::Error error = getUTF8Text(file->getBuffer()).moveInto(text))
+    return refuse(context, name, toString(std::move(error)));
   if (text.contains('\0'))
-    return refuse("it is neither MLIR text nor MLIR bytecode");
-  StringRef name = (*file)->getBufferIdentifier();
+    return refuse(context, name, "it is neither MLIR text nor MLIR bytecode");
   unsigned id = sources.AddNewSourceBuffer(
       llvm::MemoryBuffer::getMemBufferCopy(text, name), SMLoc());
   if (const char *bracket =
@@ -102,6 +102,13 @@ OwningOpRef<ModuleOp> SourceLoader::load(StringRef path) {
     return nullptr;
   }
   return parseSourceFile<ModuleOp>(sources, &context);
+}
+
+OwningOpRef<ModuleOp> SourceLoader::load(StringRef path) {
+  auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!file)
+    return refuse(context, path, file.getError().message());
+  return parseSource(std::move(*file), sources, context);
 }
 
 SmallVector<func::FuncOp> tile::getEntries(ModuleOp module) {

@@ -36,6 +36,12 @@ private:
   ScopedDiagnosticHandler repeatHandler;
 };
 
+/// Parses and verifies text or bytecode, which becomes the first buffer of
+/// `sources`. Returns null after an error.
+OwningOpRef<ModuleOp> parseSource(std::unique_ptr<llvm::MemoryBuffer> file,
+                                  llvm::SourceMgr &sources,
+                                  MLIRContext &context);
+
 /// The contents of a text file, without a byte-order mark.
 llvm::Expected<StringRef> getUTF8Text(StringRef contents);
 

@@ -17,11 +17,26 @@
 #include "Target/SPIRV/SPIRVBackend.h"
 
 #include "mlir/Transforms/Passes.h"
+#include "llvm/Support/TargetSelect.h"
+
+#include <mutex>
 
 using namespace mlir;
 using namespace mlir::tile;
 
+/// LLVM keeps its targets in a list without a lock, so all that we use join it
+/// before any thread searches it.
+static void listLLVMTargets() {
+  static std::once_flag listed;
+  std::call_once(listed, [] {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeNVPTXTargetInfo();
+    LLVM_NATIVE_TARGETINFO();
+  });
+}
+
 static const Backend &getBackend(const TargetInfo &target) {
+  listLLVMTargets();
   switch (target.architecture) {
   case Architecture::NVPTX:
     return getNVVMBackend();
@@ -37,28 +52,31 @@ static const Backend &getBackend(const TargetInfo &target) {
   llvm_unreachable("unknown architecture");
 }
 
+static const Backend &getBackend(const TargetInfo &target, OutputKind output) {
+  return output == OutputKind::MSL ? getMSLBackend() : getBackend(target);
+}
+
 static const Backend &getBackend(const CompiledProgram &program) {
-  return program.output == OutputKind::MSL ? getMSLBackend()
-                                           : getBackend(*program.target);
+  return getBackend(*program.target, program.output);
 }
 
 /// For an error that is about the command rather than the program.
-static InFlightDiagnostic emitUnlocatedError(ModuleOp module) {
-  return emitError(UnknownLoc::get(module.getContext()));
+static InFlightDiagnostic emitUnlocatedError(MLIRContext *context) {
+  return emitError(UnknownLoc::get(context));
 }
 
-static LogicalResult parsePipelineOptions(ModuleOp source,
+static LogicalResult parsePipelineOptions(MLIRContext *context,
                                           const CompileOptions &options,
                                           CommonPipelineOptions &parsed) {
   std::string problem;
   llvm::raw_string_ostream os(problem);
   if (failed(parsed.parseFromString(options.pipelineOptions, os)))
-    return emitUnlocatedError(source)
+    return emitUnlocatedError(context)
            << "invalid pipeline options '" << options.pipelineOptions << "'"
            << (problem.empty() ? "" : ": ")
            << StringRef(problem).rsplit(": ").second.rtrim();
   if (parsed.chip.hasValue() && parsed.chip != options.chip)
-    return emitUnlocatedError(source)
+    return emitUnlocatedError(context)
            << "the pipeline options name chip '" << parsed.chip
            << "', but the target is '" << options.chip << "'";
   parsed.chip = options.chip;
@@ -82,7 +100,7 @@ static LogicalResult selectEntries(CompiledProgram &program, StringRef name) {
       entry.setPrivate();
   }
   if (program.entries.empty())
-    return emitUnlocatedError(module)
+    return emitUnlocatedError(module.getContext())
            << "no entry; the program has no public function with a body";
   return success();
 }
@@ -96,6 +114,20 @@ static std::vector<std::string> getStrings(Operation *op, StringRef name) {
   return strings;
 }
 
+LogicalResult tile::buildTargetPipeline(OpPassManager &pm,
+                                        const CompileOptions &options,
+                                        MLIRContext *context) {
+  CommonPipelineOptions pipelineOptions;
+  if (failed(parsePipelineOptions(context, options, pipelineOptions)))
+    return failure();
+  const TargetInfo *target =
+      lookupTarget(pipelineOptions.getTarget(), UnknownLoc::get(context));
+  if (!target)
+    return failure();
+  getBackend(*target, options.output).buildPipeline(pm, pipelineOptions);
+  return success();
+}
+
 FailureOr<CompiledProgram> tile::compileProgram(ModuleOp source,
                                                 const CompileOptions &options) {
   MLIRContext *context = source.getContext();
@@ -103,7 +135,7 @@ FailureOr<CompiledProgram> tile::compileProgram(ModuleOp source,
   program.toolkit = options.toolkit;
   program.output = options.output;
   CommonPipelineOptions pipelineOptions;
-  if (failed(parsePipelineOptions(source, options, pipelineOptions)))
+  if (failed(parsePipelineOptions(context, options, pipelineOptions)))
     return failure();
   program.target =
       lookupTarget(pipelineOptions.getTarget(), UnknownLoc::get(context));
@@ -118,6 +150,8 @@ FailureOr<CompiledProgram> tile::compileProgram(ModuleOp source,
   PassManager pm(context);
   pm.addPass(createSymbolDCEPass());
   backend.buildPipeline(pm, pipelineOptions);
+  if (options.configurePassManager)
+    options.configurePassManager(pm);
   if (failed(pm.run(*program.host)) || failed(backend.finishKernels(program)))
     return failure();
   program.deviceAssertions =

@@ -11,6 +11,7 @@
 #include "Runtime/Device.h"
 #include "Runtime/IPU/MappedKernel.h"
 #include "Target/TargetInfo.h"
+#include "tile/Compilation.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -65,12 +66,8 @@ struct CompileOptions {
   ToolkitPaths toolkit;
   /// What the program is compiled for, where that changes the pipeline.
   OutputKind output = OutputKind::Assembly;
-};
-
-/// A public function, with the type that its source gave it.
-struct EntryInfo {
-  std::string name;
-  FunctionType type;
+  /// Called before the passes run.
+  std::function<void(PassManager &)> configurePassManager;
 };
 
 struct CompiledProgram {
@@ -126,6 +123,11 @@ struct OutputFormat {
 };
 
 ArrayRef<OutputFormat> getOutputFormats(const TargetInfo &target);
+
+/// Appends the passes that `compileProgram` runs on tile IR.
+LogicalResult buildTargetPipeline(OpPassManager &pm,
+                                  const CompileOptions &options,
+                                  MLIRContext *context);
 
 /// Compiles a copy of `source`. Errors go to the context's diagnostics.
 FailureOr<CompiledProgram> compileProgram(ModuleOp source,

@@ -24,6 +24,7 @@ tile::compileOtherSubgroupSizes(ModuleOp source, CompileOptions options) {
   std::vector<ProgramVariant> variants;
   if (namesSubgroupSize(options))
     return variants;
+  options.configurePassManager = nullptr;
   ScopedDiagnosticHandler silence(source.getContext(),
                                   [](Diagnostic &) { return success(); });
   for (int64_t size : getSubgroupSizes(options.chip)) {

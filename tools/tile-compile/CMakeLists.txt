@@ -1,2 +1,1 @@
-add_tile_tool(tile-compile tile-compile.cpp
-  LINK TilePoplar TileCompiler TileHostTarget TileInitAll TileSupport)
+add_tile_tool(tile-compile tile-compile.cpp LINK TileCompilation)

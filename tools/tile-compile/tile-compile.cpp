@@ -4,13 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Dialect/Tile/Transforms/Params.h"
 #include "Support/OutputFiles.h"
 #include "Support/Source.h"
-#include "Target/Compiler.h"
 #include "Target/Host/SharedLibrary.h"
-#include "Target/IPU/Poplar/Poplar.h"
-#include "Target/Report.h"
+#include "tile/Compilation.h"
 #include "tile/InitAll.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -85,78 +82,55 @@ static LogicalResult check(llvm::Error error) {
   return failure();
 }
 
-static llvm::Expected<OutputKind> getOutputKind(StringRef name,
-                                                const TargetInfo &target) {
-  SmallVector<StringRef> names;
-  for (OutputFormat format : getOutputFormats(target)) {
-    if (name.empty() ? format.kind == OutputKind::Assembly
-                     : format.name == name)
-      return format.kind;
-    names.push_back(format.name);
-  }
-  return llvm::createStringError("cannot emit '" + name + "' for " +
-                                 target.chip + "; expected one of " +
-                                 llvm::join(names, ", "));
+static CompilationOptions getOptions(const Flags &flags) {
+  CompilationOptions options{.target = flags.target,
+                             .kind = flags.emit,
+                             .entry = flags.entry,
+                             .pipelineOptions = flags.pipelineOptions,
+                             .remarks = flags.remarks,
+                             .tuningFile = flags.tuning,
+                             .ptxas = flags.ptxas,
+                             .libdevice = flags.libdevice,
+                             .ocml = flags.ocml};
+  if (flags.subgroupSize.getNumOccurrences())
+    options.subgroupSize = flags.subgroupSize;
+  return options;
 }
 
-static LogicalResult addOutputs(const CompiledProgram &program,
-                                const Flags &flags, OutputKind kind,
-                                StringRef assembly, StringRef binary,
-                                ArrayRef<ProgramVariant> variants,
+static LogicalResult addOutputs(Compilation &compilation, const Flags &flags,
                                 OutputFiles &files) {
-  auto add = [&](const auto &contents) {
-    return check(
-        files.add(flags.output, [&](raw_ostream &os) { os << contents; }));
+  auto add = [&](StringRef path, StringRef contents) {
+    return check(files.add(path, [&](raw_ostream &os) { os << contents; }));
   };
-  switch (kind) {
-  case OutputKind::LLVM:
-    return add(*program.device);
-  case OutputKind::Assembly:
-  case OutputKind::MSL:
-    return add(assembly);
-  case OutputKind::Binary:
-    return add(binary);
-  case OutputKind::Library:
-    return addSharedLibrary(program, assembly, binary, variants, flags.output,
-                            files);
-  case OutputKind::Poplar: {
-    FailureOr<std::string> source = ipu::emitPoplar(program);
-    return failed(source) ? failure() : add(*source);
+  if (flags.emit != "library") {
+    FailureOr<std::string> output = compilation.emit();
+    return failed(output) ? failure() : add(flags.output, *output);
   }
-  }
-  llvm_unreachable("unknown kind of output");
+  if (!canHoldLibrary(flags.output))
+    return check(
+        llvm::createStringError("cannot write a library to '" + flags.output +
+                                "'; name a file, as in -o libNAME.so"));
+  FailureOr<SharedLibrary> library = compilation.emitLibrary(flags.output);
+  if (failed(library) || failed(add(flags.output, library->image)))
+    return failure();
+  return add(getHeaderPath(flags.output), library->header);
 }
 
-static LogicalResult writeOutputs(const CompiledProgram &program,
-                                  ArrayRef<ProgramVariant> variants,
-                                  const Flags &flags, OutputKind kind) {
-  bool wantsBinary = flags.report || kind == OutputKind::Library;
-  bool assemble =
-      kind == OutputKind::Binary || (wantsBinary && canEmitBinary(program));
-  FailureOr<std::string> assembly = std::string();
-  if (assemble || kind != OutputKind::LLVM)
-    assembly = emitAssembly(program);
-  if (failed(assembly))
-    return failure();
-  FailureOr<DeviceBinary> binary = DeviceBinary();
-  if (assemble)
-    binary = emitBinary(program, *assembly);
-  if (failed(binary))
-    return failure();
-
+static LogicalResult writeOutputs(Compilation &compilation,
+                                  const Flags &flags) {
+  // Standard output is written at once, so whatever may fail comes before it.
+  FailureOr<std::string> report = std::string();
+  if (flags.report)
+    report = compilation.emitReport();
   OutputFiles files;
-  if (failed(addOutputs(program, flags, kind, *assembly, binary->image,
-                        variants, files)) ||
+  if (failed(report) || failed(addOutputs(compilation, flags, files)) ||
       failed(check(files.commit())))
     return failure();
-
-  if (flags.report)
-    printKernelReport(program, assemble ? &*binary : nullptr,
-                      flags.output == "-" ? llvm::errs() : llvm::outs());
+  (flags.output == "-" ? llvm::errs() : llvm::outs()) << *report;
   return success();
 }
 
-static LogicalResult compile(const Flags &flags) {
+static LogicalResult run(const Flags &flags) {
   for (StringRef input : {StringRef(flags.input), StringRef(flags.tuning)})
     if (llvm::sys::fs::equivalent(input, flags.output) &&
         llvm::sys::fs::is_regular_file(input))
@@ -166,43 +140,19 @@ static LogicalResult compile(const Flags &flags) {
   registerTileDialects(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   SourceLoader loader(context);
-  const TargetInfo *target =
-      lookupTarget(flags.target, UnknownLoc::get(&context));
-  if (!target)
-    return failure();
-  llvm::Expected<OutputKind> kind = getOutputKind(flags.emit, *target);
-  if (!kind)
-    return check(kind.takeError());
   OwningOpRef<ModuleOp> source = loader.load(flags.input);
-  if (!source ||
-      (!flags.tuning.empty() && failed(applyTuningFile(*source, flags.tuning))))
+  if (!source)
     return failure();
-
-  std::optional<unsigned> subgroupSize;
-  if (flags.subgroupSize.getNumOccurrences())
-    subgroupSize = flags.subgroupSize;
-  CompileOptions options{.chip = flags.target,
-                         .subgroupSize = subgroupSize,
-                         .entry = flags.entry,
-                         .pipelineOptions = flags.pipelineOptions,
-                         .remarks = flags.remarks,
-                         .toolkit = {.ptxas = flags.ptxas,
-                                     .libdevice = flags.libdevice,
-                                     .ocml = flags.ocml},
-                         .output = *kind};
-  FailureOr<CompiledProgram> program = compileProgram(*source, options);
-  if (failed(program))
-    return failure();
-  std::vector<ProgramVariant> variants;
-  if (*kind == OutputKind::Library)
-    variants = compileOtherSubgroupSizes(*source, options);
-  return writeOutputs(*program, variants, flags, *kind);
+  FailureOr<Compilation> compilation = compile(*source, getOptions(flags));
+  return failed(compilation) ? failure() : writeOutputs(*compilation, flags);
 }
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   Flags flags;
   cl::HideUnrelatedOptions(flags.category);
+  cl::SetVersionPrinter(
+      [](raw_ostream &os) { os << "mlir-tile " << getVersion() << '\n'; });
   cl::ParseCommandLineOptions(argc, argv, "Tile compiler\n");
-  return failed(compile(flags));
+  return failed(run(flags));
 }

@@ -27,12 +27,12 @@ static StringRef getStem(StringRef path) {
                                     : file.take_front(version);
 }
 
-static std::string getHeaderPath(StringRef path) {
+std::string tile::getHeaderPath(StringRef path) {
   size_t fileLength = llvm::sys::path::filename(path).size();
   return (path.drop_back(fileLength) + getStem(path) + ".h").str();
 }
 
-static bool canHoldLibrary(StringRef path) {
+bool tile::canHoldLibrary(StringRef path) {
   namespace fs = llvm::sys::fs;
   return !path.empty() && path != "-" && !path.ends_with("/") &&
          path != getHeaderPath(path) &&
@@ -65,25 +65,21 @@ static bool sharesHostCode(const CompiledProgram &variant,
          variant.printFormats == program.printFormats;
 }
 
-LogicalResult tile::addSharedLibrary(const CompiledProgram &program,
-                                     StringRef assembly, StringRef binary,
-                                     ArrayRef<ProgramVariant> variants,
-                                     StringRef path, OutputFiles &files) {
+FailureOr<SharedLibrary>
+tile::emitSharedLibrary(const CompiledProgram &program, StringRef assembly,
+                        StringRef binary, ArrayRef<ProgramVariant> variants,
+                        StringRef fileName) {
   MLIRContext *context = program.host.get().getContext();
   auto report = [&](llvm::Error error) -> LogicalResult {
     if (!error)
       return success();
     return emitError(UnknownLoc::get(context), toString(std::move(error)));
   };
-  if (!canHoldLibrary(path))
-    return emitError(UnknownLoc::get(context))
-           << "cannot write a library to '" << path
-           << "'; name a file, as in -o libNAME.so";
 
   std::unique_ptr<llvm::MemoryBuffer> hostCode = emitHostObject(*program.host);
   if (!hostCode)
     return failure();
-  LibraryNames names(getStem(path), program);
+  LibraryNames names(getStem(fileName), program);
   llvm::StringSet<> imports;
   if (failed(report(getImports(*hostCode).moveInto(imports))) ||
       failed(checkEntryNames(program, names, imports)))
@@ -107,13 +103,12 @@ LogicalResult tile::addSharedLibrary(const CompiledProgram &program,
   std::vector<std::string> exported = names.getFunctions();
   for (const EntryInfo &entry : program.entries)
     exported.push_back(entry.name);
-  std::unique_ptr<llvm::MemoryBuffer> library;
-  if (failed(report(linkSharedLibrary({*hostCode, *exports}, exported)
-                        .moveInto(library))) ||
-      failed(report(files.add(
-          path, [&](raw_ostream &os) { os << library->getBuffer(); }))))
+  std::unique_ptr<llvm::MemoryBuffer> image;
+  if (failed(report(
+          linkSharedLibrary({*hostCode, *exports}, exported).moveInto(image))))
     return failure();
-  return report(files.add(getHeaderPath(path), [&](raw_ostream &os) {
-    printCHeader(program, names, images, os);
-  }));
+  SharedLibrary library{.image = image->getBuffer().str()};
+  llvm::raw_string_ostream header(library.header);
+  printCHeader(program, names, images, header);
+  return library;
 }
