@@ -6,9 +6,7 @@
 # model of AMD's intrinsics against code that was written for the hardware.
 
 import math
-import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import triton
@@ -16,45 +14,16 @@ import triton.language as tl
 from tile_bench.peers.triton_kernels import gelu_masked, gelu_whole, rmsnorm_row
 from tile_bench.peers.triton_products import attention, matmul
 from tiletest import attend, from_bf16, to_bf16, ulp_distance
-from triton.backends.compiler import GPUTarget
 from triton.language.extra import libdevice
+from tritonlaunch import Launch
 
-WAVE_SIZES = {"gfx90a": 64, "gfx942": 64, "gfx1100": 32}
-TYPES = {"u2": "bf16", "f2": "fp16", "f4": "fp32", "f8": "fp64", "i1": "i8", "i4": "i32"}
 rng = np.random.default_rng(0)
 
 
 def launch(chip, kernel, blocks, warps, arguments, constants, **options):
     """Updates the arrays among `arguments`, and returns the LLVM IR."""
-    signature, hints, words = {}, {}, []
-    for number, (name, argument) in enumerate(zip(kernel.arg_names, arguments, strict=False)):
-        signature[name] = TYPES[argument.dtype.str[1:]]
-        if argument.ndim == 0:
-            words.append(str(argument.view("u4")))
-            if argument.dtype.kind == "i" and argument % 16 == 0:
-                hints[(number,)] = [["tt.divisibility", 16]]
-            continue
-        signature[name] = "*" + signature[name]
-        # The second hint allows buffer instructions.
-        hints[(number,)] = [["tt.divisibility", 16], ["tt.pointer_range", 32]]
-        words.append(f"{name}.bin")
-        argument.tofile(words[-1])
-    signature |= dict.fromkeys(constants, "constexpr")
-    compiled = triton.compile(
-        triton.compiler.ASTSource(kernel, signature, constants, hints),
-        GPUTarget("hip", chip, WAVE_SIZES[chip]),
-        {"num_warps": warps, **options},
-    )
-    Path("kernel.ll").write_text(compiled.asm["llir"])
-    command = [sys.argv[1], "kernel.ll", f"--target={chip}", f"--kernel={compiled.name}"]
-    command += [f"--blocks={blocks}", f"--block-size={warps * WAVE_SIZES[chip]}"]
-    command += [f"--shared-bytes={compiled.metadata.shared}"]
-    # Triton adds two pointers to scratch memory, which these kernels do not use.
-    subprocess.run([*command, *words, "0", "0"], check=True)
-    for argument, word in zip(arguments, words, strict=True):
-        if argument.ndim:
-            argument[...] = np.fromfile(word, argument.dtype).reshape(argument.shape)
-    return compiled.asm["llir"]
+    options["num_warps"] = warps
+    return Launch(sys.argv[1], chip, kernel, [blocks], arguments, constants, **options).run().ir
 
 
 def check_gelu(chip, kernel, data, *scalars):

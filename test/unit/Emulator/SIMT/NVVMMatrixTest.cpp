@@ -144,6 +144,30 @@ TEST_F(NVVMMatrix, RowsAndTheirBanks) {
                  "uninitialised shared memory");
 }
 
+TEST_F(NVVMMatrix, FactorsWithoutSwizzle) {
+  // Element i of `@m` is i. Cores lie 64 elements apart along K, and 256 along
+  // N. Lane 1 gets minus the sum of column 11 over k = 8 to 15.
+  auto sum = [&](bool transposes) {
+    return std::bit_cast<float>(
+        compute(formatv(R"(
+      %mt = getelementptr half, ptr addrspace(3) @m, i32 %t
+      %value = uitofp i32 %t to half
+      store half %value, ptr addrspace(3) %mt
+      %address = ptrtoint ptr addrspace(3) @m to i64
+      %chunk = lshr i64 %address, 4
+      %start = and i64 %chunk, 16383
+      %d = or i64 %start, u0x2000080000
+      {0}
+      %r = call i32 asm sideeffect "wgmma.fence.sync.aligned; .reg .f32 x; wgmma.mma_async.sync.aligned.m64n16k16.f32.f16.f16 {{x, x, x, x, x, $0, x, x}, {{0, 0, 0x3C003C00, 0}, $1, 0, -1, 1, {1}; wgmma.commit_group.sync.aligned;",
+          "=r,l"(i64 %d)
+      {2})",
+                        kPublish, transposes ? 1 : 0, kWait),
+                512)[1]);
+  };
+  EXPECT_EQ(sum(false), -(8 * (3 * 8 + 256 + 64) + 28));
+  EXPECT_EQ(sum(true), -(8 * (3 + 256 + 64) + 28 * 8));
+}
+
 TEST_F(NVVMMatrix, MissingFencesAndWaits) {
   std::string ready = kFill + kPublish, end = kCommit + kWait;
   auto check = [&](const std::string &body) { return run(body, {128}); };
