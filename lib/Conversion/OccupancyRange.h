@@ -20,6 +20,10 @@ constexpr llvm::StringLiteral kOccupancyRangeAttrName = "tile.occupancy_range";
 /// A unit attribute on a kernel whose range no goal may change.
 constexpr llvm::StringLiteral kFixedRegistersAttrName = "tile.fixed_registers";
 
+/// An i32 on a kernel that uses a matrix unit: the registers that its sums
+/// take.
+constexpr llvm::StringLiteral kSumRegistersAttrName = "tile.sum_registers";
+
 /// A back end must leave registers for `least` subgroups on a scheduler, and
 /// need not save any for more than `most`.
 struct OccupancyRange {

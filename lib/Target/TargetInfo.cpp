@@ -34,7 +34,7 @@ describeNvidia(StringRef chip, int64_t sharedKiB, int64_t threadsPerCore,
           .registersPerCore = 65536,
           .maxThreadsPerCore = threadsPerCore,
           .registerGranule = 8,
-          .matrixUnit = MatrixUnit::None,
+          .matrixUnit = unit,
           .hasAsyncCopies = true,
           .hasTensorCopies = unit == MatrixUnit::Hopper};
 }

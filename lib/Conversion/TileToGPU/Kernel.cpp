@@ -174,6 +174,9 @@ void Kernel::reserveSharedMemory() {
 /// Sums that are still running cannot be spilled, and the roles can only trade
 /// the registers that they start with.
 void Kernel::reserveRegisters() {
+  if (int64_t sums = countSumRegisters(launch))
+    function->setAttr(kSumRegistersAttrName,
+                      prologue.getI32IntegerAttr(static_cast<int32_t>(sums)));
   WalkResult walk = launch.walk([&](Operation *op) {
     return WalkResult(failure(readsDirectly(op, target)));
   });

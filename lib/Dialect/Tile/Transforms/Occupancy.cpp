@@ -221,8 +221,8 @@ LogicalResult tile::chooseOccupancy(gpu::GPUFuncOp kernel,
   return success();
 }
 
-RegisterBudget tile::getRegisterBudget(gpu::GPUFuncOp kernel,
-                                       const TargetInfo &target) {
+static RegisterBudget getWholeBudget(gpu::GPUFuncOp kernel,
+                                     const TargetInfo &target) {
   if (std::optional<OccupancyRange> range = getOccupancyRange(kernel))
     return {.tile = target.getRegistersAt(range->least),
             .loads = getLoadRegisters(target, range->most)};
@@ -231,4 +231,17 @@ RegisterBudget tile::getRegisterBudget(gpu::GPUFuncOp kernel,
   int64_t resident = std::max(threads, target.maxThreadsPerCore / 4);
   return {.tile = target.getRegisterBudget(threads),
           .loads = target.getRegisterBudget(resident) / 2};
+}
+
+RegisterBudget tile::getRegisterBudget(gpu::GPUFuncOp kernel,
+                                       const TargetInfo &target) {
+  RegisterBudget budget = getWholeBudget(kernel, target);
+  auto sums = kernel->getAttrOfType<IntegerAttr>(kSumRegistersAttrName);
+  if (!sums)
+    return budget;
+  // Few threads must keep all loads in flight, each with its address and guard.
+  budget.loads = std::max<int64_t>(
+      (budget.tile - sums.getInt() - kWorkingRegisters) / 4, 4);
+  budget.trips = budget.loads;
+  return budget;
 }

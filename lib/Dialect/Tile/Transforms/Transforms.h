@@ -107,6 +107,8 @@ struct RegisterBudget {
   int64_t tile;
   /// The most that loads in flight may take together.
   int64_t loads;
+  /// The most trips that a loop runs at a time, unless it runs all.
+  int64_t trips = 8;
 };
 
 /// Gives `kernel` the range of occupancy that meets `goal`.

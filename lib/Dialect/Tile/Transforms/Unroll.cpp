@@ -12,6 +12,7 @@
 
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 #include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
@@ -22,7 +23,7 @@ using namespace mlir::tile;
 static constexpr int64_t kMaxSizeForTiles = 16384;
 static constexpr int64_t kMaxSizeForLoads = 2048;
 static constexpr int64_t kMaxSize = 256;
-static constexpr int64_t kMaxPartialFactor = 8;
+
 static constexpr int64_t kMathOpSize = 12;
 
 namespace {
@@ -35,7 +36,8 @@ struct LoopBody {
   /// The registers of the largest private array that the counter indexes.
   int64_t tileRegisters = 0;
   bool hasLoopOrBarrier = false;
-  /// Whether the counter says what to read from shared memory or another lane.
+  /// Whether the counter says what to copy to shared memory, or to read from
+  /// there or from another lane.
   bool exchanges = false;
 };
 
@@ -66,7 +68,7 @@ LoopBody::LoopBody(scf::ForOp loop)
     for (Value result : op->getResults())
       if (result.getType().isIndex() || isa<arith::IndexCastOp>(op))
         varying.insert(result);
-    exchanges |= isa<gpu::ShuffleOp>(op) ||
+    exchanges |= isa<gpu::ShuffleOp, nvgpu::DeviceAsyncCopyOp>(op) ||
                  (isa<memref::LoadOp, vector::LoadOp>(op) &&
                   op->getOperand(0).getDefiningOp<memref::ViewOp>());
     for (Value operand : op->getOperands())
@@ -182,7 +184,7 @@ void tile::unrollLoops(gpu::GPUFuncOp kernel, RegisterBudget budget) {
     IntegerFacts step = bounds.getFacts(loop.getStep());
     loops.emplace_back(
         loop, isPlainLoop(bounds, loop) && !loop->hasAttr(kResidualAttrName)
-                  ? std::min(kMaxPartialFactor,
+                  ? std::min(budget.trips,
                              llvm::maxIntN(step.getBits()) / step.getMax())
                   : 1);
   });

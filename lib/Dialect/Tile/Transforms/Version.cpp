@@ -98,7 +98,8 @@ FastPathTest::FastPathTest(LaunchOp launch, const TargetInfo &target,
           !bounds.getConstant(stride))
         requireAtMost(stride, INT32_MAX / (shape.size() *
                                            llvm::PowerOf2Ceil(shape[axis])));
-    if (target.hasSlowWideIntegers)
+    // Products check their bounds on every trip, with no path for full tiles.
+    if (target.hasSlowWideIntegers || launch->hasAttr(kOnePathAttrName))
       for (unsigned dim : llvm::seq<unsigned>(access.getIndices().size()))
         requireAtMost(Quantity::getSize(access.getMemref(), dim),
                       kMaxNarrowSize);
@@ -110,11 +111,7 @@ FastPathTest::FastPathTest(LaunchOp launch, const TargetInfo &target,
   });
   launch.walk([&](DotOp dot) {
     std::optional<MatrixPlan> plan = planDot(dot, threads, target);
-    if (!plan)
-      return;
-    // Copies check their bounds at little cost, and products are long code.
-    launch->setAttr(kOnePathAttrName, UnitAttr::get(launch.getContext()));
-    if (!target.hasTensorCopies ||
+    if (!plan || !target.hasTensorCopies ||
         plan->instruction.access != FactorAccess::Direct)
       return;
     for (Factor factor : {Factor::Lhs, Factor::Rhs})
@@ -390,6 +387,11 @@ LogicalResult tile::versionLaunch(LaunchOp launch, const TargetInfo &target,
 
   OpBuilder builder(launch);
   Location loc = launch.getLoc();
+  // Copies check their bounds at little cost, and products are long code.
+  if (llvm::any_of(getMatrixDots(launch, target), [&](DotOp dot) {
+        return planDot(dot, *threads, target).has_value();
+      }))
+    launch->setAttr(kOnePathAttrName, builder.getUnitAttr());
   FastPathTest test(launch, target, *threads);
   Value isFast = test.build({builder, loc});
   if (!isFast)
