@@ -43,9 +43,9 @@ public:
 
   Value getPosition(int64_t element);
 
-  /// How many elements of the chunk are inside, given that its first is if any
-  /// is; null if all are.
-  Value countInside();
+  /// How many elements of the access from `first` on are inside, given that the
+  /// first is if any is; null if all are.
+  Value countInside(int64_t first);
 
   Value buffer;
   /// The checks that hold or fail for the whole chunk.
@@ -163,14 +163,15 @@ Value Distributor::GlobalAccess::getPosition(int64_t element) {
                    build.add(chunkOffset, build.mul(runStride, element)));
 }
 
-Value Distributor::GlobalAccess::countInside() {
-  int64_t size = distributor.loop->size;
+Value Distributor::GlobalAccess::countInside(int64_t first) {
+  auto size = static_cast<int64_t>(op.getWidth());
   Value starts = isChunkInside, count = build.get(size);
   if (runWindow.end)
-    starts = build.both(starts, isInside(runAxis, runWindow, 0, 1));
+    starts = build.both(starts, isInside(runAxis, runWindow, first, 1));
   if (mayStraddle)
     count = build.min(
-        build.sub(runWindow.end, distributor.getCoordinate(runAxis, 0)), size);
+        build.sub(runWindow.end, distributor.getCoordinate(runAxis, first)),
+        size);
   return matchPattern(starts, m_One()) ? nullptr
                                        : build.select(starts, count, 0);
 }
@@ -251,15 +252,17 @@ void Distributor::lower(CopyOp op) {
 
   enterLoop(layout);
   GlobalAccess access(*this, load);
-  Value copies = isFirstHolder();
-  for (int64_t dim : {0, 1})
-    copies = index().both(copies, isVisible(dim, 0, shape[dim]));
-  guard(copies, [&] {
-    Value from = access.getPosition(0), to = panel.getOwnPosition(0);
-    async().copy(access.buffer, from, panel.getView(), to, width,
-                 access.countInside());
-    return Value();
-  });
+  for (int64_t first = 0; first < loop->size; first += width) {
+    Value copies = isFirstHolder();
+    for (int64_t dim : {0, 1})
+      copies = index().both(copies, isVisible(dim, first, shape[dim]));
+    guard(copies, [&] {
+      Value from = access.getPosition(first), to = panel.getOwnPosition(first);
+      async().copy(access.buffer, from, panel.getView(), to, width,
+                   access.countInside(first));
+      return Value();
+    });
+  }
   leaveLoop();
 }
 

@@ -113,20 +113,22 @@ void Distributor::lower(PanelStoreOp op) {
     enterLoop(access.panels.getFillLayout(
         window, axis, maxWidth, target.subgroupSize,
         kernel.getProgramThreads() / target.subgroupSize));
-    IndexBuilder build = index();
-    Value writes = isFirstHolder(), isInTile = build.getTrue();
-    for (int64_t dim : {0, 1}) {
-      writes = build.both(writes, isVisible(dim, 0, window[dim]));
-      Value at =
-          build.add(getCoordinate(dim, 0), getScalar(op.getStart()[dim]));
-      isInTile = build.both(isInTile, build.lt(at, shape[dim]));
+    for (int64_t first = 0; first < loop->size; first += getWidth()) {
+      IndexBuilder build = index();
+      Value writes = isFirstHolder(), isInTile = build.getTrue();
+      for (int64_t dim : {0, 1}) {
+        writes = build.both(writes, isVisible(dim, first, window[dim]));
+        Value at =
+            build.add(getCoordinate(dim, first), getScalar(op.getStart()[dim]));
+        isInTile = build.both(isInTile, build.lt(at, shape[dim]));
+      }
+      guard(build.both(writes, build.negate(isInTile)), [&] {
+        Value position = access.getOwnPosition(first);
+        writeArray(access.getView(), position,
+                   splat(getZero(element), getWidth()));
+        return Value();
+      });
     }
-    guard(build.both(writes, build.negate(isInTile)), [&] {
-      Value position = access.getOwnPosition(0);
-      writeArray(access.getView(), position,
-                 splat(getZero(element), loop->size));
-      return Value();
-    });
   }
   leaveLoop();
   if (isReadDirectly(op.getBuffer(), target))

@@ -157,6 +157,21 @@ static int64_t countRegisters(LoadOp load) {
          llvm::divideCeilSigned(width * getElementBytes(load.getType()), 4);
 }
 
+/// Puts each load next to its store, so that they share a loop and no tile is
+/// whole in registers. The barrier that frees the buffers must then come first.
+static void loadLate(ArrayRef<Stream> streams) {
+  bool hasBarrier = false;
+  for (Stream stream : streams) {
+    if (!stream.load->hasOneUse() ||
+        stream.store.getValue() != stream.load.getValue())
+      continue;
+    OpBuilder builder(stream.store);
+    if (!std::exchange(hasBarrier, true))
+      BarrierOp::create(builder, stream.store.getLoc());
+    stream.load->moveBefore(stream.store);
+  }
+}
+
 void tile::loadAhead(scf::ForOp loop, ArrayRef<Stream> streams,
                      const TargetInfo &target) {
   // The last store of each load, after which its registers are free again.
@@ -170,7 +185,7 @@ void tile::loadAhead(scf::ForOp loop, ArrayRef<Stream> streams,
   auto threads =
       static_cast<int64_t>(*loop->getParentOfType<LaunchOp>().getThreads());
   if (registers > target.getRegisterBudget(threads))
-    return;
+    return loadLate(streams);
 
   OpBuilder builder(loop);
   IndexBuilder build(builder, loop.getLoc());

@@ -65,8 +65,8 @@ LogicalResult addProducer(LaunchOp launch, ArrayRef<Stream> streams,
 LogicalResult copyAhead(scf::ForOp loop, ArrayRef<Stream> streams,
                         const TargetInfo &target);
 
-/// Makes `loop` run the loads of `streams` one trip ahead, if registers
-/// suffice.
+/// Makes `loop` run the loads of `streams` one trip ahead if registers
+/// suffice, and else as late as it can.
 void loadAhead(scf::ForOp loop, ArrayRef<Stream> streams,
                const TargetInfo &target);
 
