@@ -18,6 +18,10 @@ static constexpr uint64_t kSignature = 0xFFFF'BA77'FFFF'BA77;
 /// The most arrivals, and the most bytes, of one phase.
 static constexpr uint64_t kMaxCount = (1 << 20) - 1;
 
+static unsigned getProgressAgent(const Command &command, unsigned thread) {
+  return command.getState<UnitState>().warps[thread / kWarpSize].progressAgent;
+}
+
 static void misuse(const Command &command, const Twine &how) {
   command.fail("wrong use of an mbarrier: " + how);
 }
@@ -68,8 +72,9 @@ void Mbarrier::arrive(const Command &command, uint64_t newArrivals,
     return misuse(command, formatv("it arrives {0} times at {1}", newArrivals,
                                    describePhase()));
   arrivals += newArrivals;
-  if (releases)
-    launch.getOrder().release(command.thread.index, released);
+  unsigned thread = command.thread.index;
+  launch.getOrder().release(
+      releases ? thread : getProgressAgent(command, thread), released);
   advance(command);
 }
 
@@ -87,10 +92,12 @@ bool Mbarrier::checkWaiters(const Command &command) {
     bool waits = false, isAwaited = false;
     unsigned end = std::min<size_t>(first + kWarpSize, passTimes.size());
     for (unsigned thread = first; thread < end && !isAwaited; ++thread) {
-      waits |= passTimes[thread] != 0;
-      isAwaited =
-          passTimes[thread] != 0 &&
-          launch.getOrder().precedes({passTimes[thread], thread}, causes);
+      uint32_t time = passTimes[thread];
+      if (time == 0)
+        continue;
+      waits = true;
+      for (unsigned witness : {thread, getProgressAgent(command, thread)})
+        isAwaited |= launch.getOrder().precedes({time, witness}, causes);
     }
     if (waits && !isAwaited) {
       misuse(command, formatv("phase {0} may end before warp {1} has finished "

@@ -83,7 +83,10 @@ void nvvm::waitForGroups(Emitter &emitter, GroupKind kind, Value *pending,
 UnitState::UnitState(Launch &launch)
     : launch(launch), threads(launch.getProgram().threads),
       warps(divideCeil(threads.size(), kWarpSize)),
-      warpgroups(threads.size() / kWarpgroupSize) {}
+      warpgroups(threads.size() / kWarpgroupSize) {
+  for (WarpState &warp : warps)
+    warp.progressAgent = launch.getOrder().addAgent();
+}
 
 bool UnitState::stepWarpgroup(const Command &command,
                               std::array<uint64_t, 2> operands,

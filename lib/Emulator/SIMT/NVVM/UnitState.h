@@ -92,6 +92,8 @@ struct UnitState final : BlockState {
   struct WarpState {
     GroupQueue products;
     size_t steps = 0;
+    /// Tells how far the warp has come, but nothing of its accesses.
+    unsigned progressAgent = 0;
   };
 
   explicit UnitState(Launch &launch);

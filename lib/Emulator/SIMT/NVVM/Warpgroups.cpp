@@ -125,7 +125,8 @@ static bool isValid(const WarpgroupProduct &operands) {
   const MatrixProduct &product = operands.product;
   unsigned bits = getBitWidth(product.a);
   unsigned step = product.isInteger() && product.columns > 32 ? 16 : 8;
-  return product.rows == 64 && product.depth * bits == 2 * kChunkBytes * 8 &&
+  return product.rows == 64 &&
+         uint64_t{product.depth} * bits == 2 * kChunkBytes * 8 &&
          product.columns > 0 && product.columns <= 256 &&
          product.columns % step == 0 &&
          operands.accumulators.size() == product.columns / 2 &&

@@ -120,6 +120,16 @@ TEST_F(NVVMAsync, MbarriersTellOfCopies) {
   EXPECT_FINDING(
       run(start(32) + in(0, kWrite) + signal + wait("full", 0) + kRead),
       "data race");
+
+  // Warp 0 fills one stage twice for warp 1.
+  std::string fill = kCopy + signal, drain = kRead + arrive("empty");
+  EXPECT_EQ(run(start(32, 32) +
+                    when("ult i32 %t, 32",
+                         wait("empty", 1) + fill + wait("empty", 0) + fill) +
+                    when("uge i32 %t, 32",
+                         wait("full", 0) + drain + wait("full", 1) + drain),
+                {64}),
+            "");
 }
 
 TEST_F(NVVMAsync, MbarriersOrderThoseWhoTakePart) {
@@ -213,7 +223,8 @@ struct NVVMTensor : NVVMAsync {
                   "k", {1}, {&map, &b});
   }
 
-  std::string copy(bool loads, std::vector<int> at, unsigned offset = 0) {
+  std::string copy(bool loads, const std::vector<int> &at,
+                   unsigned offset = 0) {
     std::string coordinates;
     for (int coordinate : at)
       coordinates += formatv("i32 {0}, ", coordinate);

@@ -53,6 +53,11 @@ struct NVVMMatrix : EmulatorTest {
 };
 
 TEST_F(NVVMMatrix, IntegersOfEachSignedness) {
+  auto inWarpgroup = [&](const char *types) {
+    return compute(kFill + kPublish + kFence + multiply(types) + kCommit +
+                       kWait + kUse,
+                   128);
+  };
   for (auto [types, sum] : {std::pair{"s8.s8", 32},
                             {"s8.u8", -32 * 255},
                             {"u8.s8", -32 * 255},
@@ -67,10 +72,7 @@ TEST_F(NVVMMatrix, IntegersOfEachSignedness) {
                               suffix),
                       32)[5],
               static_cast<uint32_t>(sum + 5));
-    EXPECT_EQ(compute(kFill + kPublish + kFence + multiply(types) + kCommit +
-                          kWait + kUse,
-                      128)[100],
-              static_cast<uint32_t>(sum + 100));
+    EXPECT_EQ(inWarpgroup(types)[100], static_cast<uint32_t>(sum + 100));
   }
 }
 
