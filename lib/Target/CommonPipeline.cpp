@@ -12,6 +12,7 @@
 #include "mlir/Pass/PassRegistry.h"
 
 using namespace mlir;
+using namespace mlir::tile;
 
 std::string tile::CommonPipelineOptions::getTarget() const {
   if (!subgroupSize.hasValue())
@@ -19,8 +20,9 @@ std::string tile::CommonPipelineOptions::getTarget() const {
   return chip + ":" + std::to_string(subgroupSize);
 }
 
-void tile::buildTileToGPUPipeline(OpPassManager &pm,
-                                  const CommonPipelineOptions &options) {
+static void addSharedStages(OpPassManager &pm,
+                            const CommonPipelineOptions &options,
+                            bool upstreamOnly) {
   std::string chip = options.getTarget();
   pm.addPass(createTileInsertChecks());
   pm.addPass(createTileReuseBuffers());
@@ -33,8 +35,9 @@ void tile::buildTileToGPUPipeline(OpPassManager &pm,
   if (options.remarks)
     pm.addPass(createTileExplainAccesses({.chip = chip}));
   // The conversion allocates shared memory and inserts barriers itself.
-  pm.addPass(createConvertTileToGPU(
-      {.chip = chip, .fuseMultiplyAdd = options.fuseMultiplyAdd}));
+  pm.addPass(createConvertTileToGPU({.chip = chip,
+                                     .fuseMultiplyAdd = options.fuseMultiplyAdd,
+                                     .upstreamOnly = upstreamOnly}));
   pm.addPass(createTileChooseOccupancy({.chip = chip,
                                         .occupancy = options.occupancy,
                                         .remarks = options.remarks}));
@@ -44,8 +47,15 @@ void tile::buildTileToGPUPipeline(OpPassManager &pm,
     pm.addPass(createTilePropagateBounds());
 }
 
+void tile::buildTileToGPUPipeline(OpPassManager &pm,
+                                  const CommonPipelineOptions &options) {
+  addSharedStages(pm, options, /*upstreamOnly=*/false);
+}
+
 void tile::registerTileToGPUPipeline() {
   PassPipelineRegistration<CommonPipelineOptions>(
       "tile-to-gpu", "Run the stages that all targets share",
-      buildTileToGPUPipeline);
+      [](OpPassManager &pm, const CommonPipelineOptions &options) {
+        addSharedStages(pm, options, /*upstreamOnly=*/true);
+      });
 }

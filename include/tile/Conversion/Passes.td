@@ -22,7 +22,9 @@ def ConvertTileToGPU : Tile_Pass<"convert-tile-to-gpu"> {
   let options = [
     Tile_ChipOption,
     Option<"fuseMultiplyAdd", "fuse-multiply-add", "bool", "true",
-           "Let a multiply and an add round once; this changes results">
+           "Let a multiply and an add round once; this changes results">,
+    Option<"upstreamOnly", "upstream-only", "bool", "true",
+           "Leave no tile.param, and no reduction that upstream cannot lower">
   ];
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::cf::ControlFlowDialect",

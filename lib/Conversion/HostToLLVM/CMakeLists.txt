@@ -11,4 +11,4 @@ add_tile_library(TileHostToLLVM
   RuntimePatterns.cpp
   TensorMaps.cpp
   TotalArithmetic.cpp
-  LINK TileDialect TileExpandMath)
+  LINK TileDialect TileExpandMath TileToGPU)

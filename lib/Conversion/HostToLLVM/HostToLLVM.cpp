@@ -7,6 +7,8 @@
 #include "Conversion/GPUForm.h"
 #include "Conversion/HostToLLVM/Lowering.h"
 #include "Conversion/HostToLLVM/Passes.h"
+#include "Conversion/TileToGPU/UpstreamForm.h"
+#include "tile/Dialect/Tile/IR/Tile.h"
 
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
@@ -92,6 +94,7 @@ LogicalResult ConvertTileHostToLLVM::convert(ModuleOp module) {
     return Builder(context).getI64IntegerAttr(0);
   });
   RuntimeCalls runtime(module);
+  restoreParams(module);
   eraseOtherFunctions(module);
   for (func::FuncOp entry : llvm::to_vector(module.getOps<func::FuncOp>())) {
     if (failed(lowerEntrySignature(entry, converter, runtime)))

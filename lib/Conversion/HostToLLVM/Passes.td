@@ -30,6 +30,7 @@ def ConvertTileHostToLLVM : Pass<"convert-tile-host-to-llvm", "ModuleOp"> {
     "LLVM::LLVMDialect",
     "math::MathDialect",
     "scf::SCFDialect",
+    "TileDialect",
   ];
 }
 

@@ -16,5 +16,6 @@ add_tile_library(TileToGPU
   LowerValues.cpp
   MatrixOps.cpp
   TileToGPU.cpp
+  UpstreamForm.cpp
 
   LINK TileTransforms)

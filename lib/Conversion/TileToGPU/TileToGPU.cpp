@@ -8,6 +8,7 @@
 
 #include "Conversion/TileToGPU/Distributor.h"
 #include "Conversion/TileToGPU/Host.h"
+#include "Conversion/TileToGPU/UpstreamForm.h"
 #include "Dialect/Tile/Transforms/Loops.h"
 #include "Dialect/Tile/Transforms/Packing.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
@@ -88,7 +89,9 @@ struct TileToGPUPass : tile::impl::ConvertTileToGPUBase<TileToGPUPass> {
                               "public function directly in the module");
     });
     if (stray.wasInterrupted())
-      signalPassFailure();
+      return signalPassFailure();
+    if (upstreamOnly)
+      convertToUpstreamForm(module, *target);
   }
 };
 

@@ -1,5 +1,5 @@
-// RUN: tile-opt %s --convert-tile-to-gpu | FileCheck %s --implicit-check-not=gpu.barrier \
-// RUN:   --implicit-check-not='workgroup('
+// RUN: tile-opt %s --convert-tile-to-gpu=upstream-only=false \
+// RUN:   | FileCheck %s --implicit-check-not=gpu.barrier --implicit-check-not='workgroup('
 
 // CHECK-LABEL: gpu.func @one_subgroup(
 // CHECK: gpu.subgroup_reduce maxsi {{.*}} cluster(size = 32)
