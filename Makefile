@@ -1,6 +1,6 @@
 BUILD ?= build
 
-.PHONY: build test demo bench lint format clean
+.PHONY: build test test-packages package demo bench lint format clean
 
 build:
 	@scripts/install-packages.sh build
@@ -10,6 +10,15 @@ build:
 test: build
 	@scripts/install-packages.sh test
 	@"$$(llvm-config-22 --bindir)/lit" -sv --show-unsupported $(BUILD)/test
+
+test-packages: build
+	@scripts/install-packages.sh package
+	@scripts/install-packages.sh test
+	@"$$(llvm-config-22 --bindir)/lit" -sv --show-unsupported -j1 $(BUILD)/test/Packages
+
+package: build
+	@scripts/install-packages.sh package
+	@cd $(BUILD) && cpack
 
 demo: build
 	@scripts/install-packages.sh demo

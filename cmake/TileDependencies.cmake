@@ -20,6 +20,13 @@ add_link_options(-fuse-ld=lld)
 if(TILE_ENABLE_ASSERTIONS)
   add_compile_options(-UNDEBUG)
 endif()
+# Assertions name their file, and what is installed should not name our trees.
+# Behind a compiler cache these flags would keep checkouts from sharing; ccache's
+# base_dir has their effect.
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  add_compile_options(-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=
+    -ffile-prefix-map=${PROJECT_BINARY_DIR}/=)
+endif()
 
 # TableGen reads the directory's include path too.
 include_directories(${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib)

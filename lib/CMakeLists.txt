@@ -17,3 +17,8 @@ add_tile_library(TileInitAll InitAll.cpp
 add_tile_library(TileCompilation Compilation.cpp
   LINK TileCompiler TileHostTarget TileInitAll TilePoplar)
 configure_file(Version.h.in Version.h)
+
+add_library(TilePlugin MODULE Plugin.cpp)
+tile_use_mlir(TilePlugin)
+target_link_libraries(TilePlugin PRIVATE TileInitAll)
+set_target_properties(TilePlugin PROPERTIES PREFIX "" DEFINE_SYMBOL "")

@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+add_subdirectory(CAPI)
 add_subdirectory(Launcher)
 add_subdirectory(MockDriver)
 add_subdirectory(MockPoplar)

@@ -11,7 +11,8 @@ source, binary = Path(config.tile_source_dir), Path(config.tile_binary_dir)
 config.name = "tile"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".mlir", ".ll", ".test", ".py"]
-config.excludes = ["Inputs", "lit.cfg.py"]
+# `make test-packages` names that folder itself.
+config.excludes = ["Inputs", "Packages", "lit.cfg.py"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(binary / "test")
 

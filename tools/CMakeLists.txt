@@ -1,4 +1,7 @@
-add_subdirectory(tile-bench)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(tile-bench)
+endif()
 add_subdirectory(tile-compile)
+add_subdirectory(tile-lsp-server)
 add_subdirectory(tile-opt)
 add_subdirectory(tile-run)

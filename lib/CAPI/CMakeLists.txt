@@ -1,4 +1,4 @@
 add_tile_library(TileCAPI Compilation.cpp Registration.cpp LINK TileCompilation)
 # MLIR's own C API is only in this file. Its CMake target would bring a second,
 # static MLIR.
-target_link_libraries(TileCAPI PUBLIC $<TARGET_FILE:MLIRCAPIIR>)
+target_link_libraries(TileCAPI PUBLIC ${LLVM_LIBRARY_DIR}/libMLIRCAPIIR.a)

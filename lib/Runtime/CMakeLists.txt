@@ -9,7 +9,8 @@ set(sources Call.cpp CudaDriver.cpp Driver.cpp DriverDevice.cpp DriverLoading.cp
   Vulkan/KernelModule.cpp Vulkan/Memory.cpp Vulkan/VulkanDevice.cpp)
 
 add_library(TileRuntime STATIC ${sources})
-target_link_libraries(TileRuntime PUBLIC ${CMAKE_DL_LIBS} Vulkan::Headers)
+target_link_libraries(TileRuntime PUBLIC ${CMAKE_DL_LIBS}
+  $<BUILD_INTERFACE:Vulkan::Headers>)
 
 add_library(TileLibraryRuntime STATIC ${sources} Library.cpp Vulkan/Attach.cpp)
 target_link_libraries(TileLibraryRuntime PRIVATE Vulkan::Headers)

@@ -1,2 +1,2 @@
-add_tile_unittest(TileTarget AIRVerifierTest.cpp MissingToolkitTest.cpp
-  LINK TileCompiler TileInitAll)
+add_tile_unittest(TileTarget AIRVerifierTest.cpp CompilationTest.cpp
+  MissingToolkitTest.cpp LINK TileCompilation)
