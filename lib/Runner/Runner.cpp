@@ -7,6 +7,7 @@
 #include "Runner/Runner.h"
 
 #include "Dialect/Tile/Transforms/Params.h"
+#include "Dialect/Triton/Reader.h"
 #include "Runner/Engines.h"
 #include "Support/OutputFiles.h"
 #include "Support/Source.h"
@@ -130,6 +131,7 @@ static FailureOr<llvm::json::Value> runOnTarget(func::FuncOp entry,
 LogicalResult tile::runProgram(const RunOptions &options) {
   DialectRegistry registry;
   registerTileDialects(registry);
+  registerTritonReader(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   SourceLoader loader(context);
   Location nowhere = UnknownLoc::get(&context);
@@ -141,7 +143,7 @@ LogicalResult tile::runProgram(const RunOptions &options) {
   if (!module || (!options.tuningFile.empty() &&
                   failed(applyTuningFile(*module, options.tuningFile))))
     return failure();
-  InputOptions inputOptions;
+  InputOptions inputOptions = {.pipelineOptions = options.pipelineOptions};
   if (options.target != kReferenceTarget)
     inputOptions.chip = options.target;
   if (failed(raiseToTile(*module, inputOptions)))

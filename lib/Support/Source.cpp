@@ -120,7 +120,8 @@ SmallVector<func::FuncOp> tile::getEntries(ModuleOp module) {
 
 static func::FuncOp findEntry(ModuleOp module, StringRef name) {
   for (func::FuncOp entry : getEntries(module))
-    if (entry.getName() == name)
+    if (auto alias = entry->getAttrOfType<StringAttr>(kSourceNameAttrName);
+        entry.getName() == name || (alias && alias == name))
       return entry;
   return nullptr;
 }

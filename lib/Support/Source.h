@@ -49,6 +49,10 @@ llvm::Expected<StringRef> getUTF8Text(StringRef contents);
 /// should be given, or null.
 const char *findExcessNesting(StringRef text);
 
+/// What an entry was called in another input language, if it had to be renamed.
+/// `lookupEntry` takes either name.
+constexpr StringLiteral kSourceNameAttrName = "tile.source_name";
+
 /// The public functions that have a body.
 SmallVector<func::FuncOp> getEntries(ModuleOp module);
 

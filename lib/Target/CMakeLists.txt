@@ -2,7 +2,7 @@ add_tile_library(TileTargetInfo MatrixInstruction.cpp TargetInfo.cpp)
 
 add_tile_library(TileCommonPipeline CommonPipeline.cpp LINK TileToGPU)
 
-add_tile_library(TileInputLanguages InputLanguages.cpp)
+add_tile_library(TileInputLanguages InputLanguages.cpp LINK TileTritonToTile)
 
 add_tile_library(TileCodeGen CodeGen.cpp CSpelling.cpp LLVMBackend.cpp)
 

@@ -41,6 +41,14 @@ struct CommonPipelineOptions : PassPipelineOptions<CommonPipelineOptions> {
       *this, "lavapipe",
       llvm::cl::desc("For vulkan: make up for the faults of that driver"),
       llvm::cl::init(false)};
+  Option<bool> tritonChecks{
+      *this, "triton-check-bounds",
+      llvm::cl::desc(
+          "Keep the accesses of Triton kernels inside their memrefs"),
+      llvm::cl::init(true)};
+  Option<unsigned> tritonThreads{
+      *this, "triton-threads",
+      llvm::cl::desc("The threads of each program of a Triton kernel")};
   Option<bool> remarks{*this, "remarks",
                        llvm::cl::desc("Say what became of each access"),
                        llvm::cl::init(false)};

@@ -90,10 +90,11 @@ static LogicalResult parsePipelineOptions(MLIRContext *context,
 /// Lists the entries to compile, and makes the others private.
 static LogicalResult selectEntries(CompiledProgram &program, StringRef name) {
   ModuleOp module = *program.host;
-  if (!name.empty() && !lookupEntry(module, name))
+  func::FuncOp chosen = name.empty() ? nullptr : lookupEntry(module, name);
+  if (!name.empty() && !chosen)
     return failure();
   for (func::FuncOp entry : getEntries(module)) {
-    if (name.empty() || entry.getName() == name)
+    if (!chosen || entry == chosen)
       program.entries.push_back(
           {entry.getName().str(), entry.getFunctionType()});
     else
@@ -142,7 +143,8 @@ FailureOr<CompiledProgram> tile::compileProgram(ModuleOp source,
   if (!program.target)
     return failure();
   program.host = source.clone();
-  if (failed(raiseToTile(*program.host, {pipelineOptions.getTarget()})) ||
+  if (failed(raiseToTile(*program.host, {pipelineOptions.getTarget(),
+                                         options.pipelineOptions})) ||
       failed(selectEntries(program, options.entry)))
     return failure();
 

@@ -6,12 +6,22 @@
 
 #include "Target/InputLanguages.h"
 
+#include "Conversion/TritonToTile/Passes.h"
+#include "Target/CommonPipeline.h"
+
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
 
 LogicalResult tile::raiseToTile(ModuleOp module, const InputOptions &options) {
+  CommonPipelineOptions parsed;
+  // The compiler reports what is wrong with them.
+  (void)parsed.parseFromString(options.pipelineOptions, llvm::nulls());
+
   // Each language adds its passes if the module has any of its ops.
   PassManager pm(module.getContext());
+  if (hasTritonFunctions(module))
+    pm.addPass(createConvertTritonToTile(
+        {.checkBounds = parsed.tritonChecks, .threads = parsed.tritonThreads}));
   return pm.empty() ? success() : pm.run(module);
 }

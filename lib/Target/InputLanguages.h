@@ -16,6 +16,9 @@ namespace mlir::tile {
 struct InputOptions {
   /// As `lookupTarget` takes it.
   std::string chip = "sm_90";
+  /// The text of `CommonPipelineOptions`, some of which are for input
+  /// languages.
+  std::string pipelineOptions;
 };
 
 /// Rewrites in place what `module` says in other input languages as tile IR.

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/Triton/Reader.h"
 #include "Support/OutputFiles.h"
 #include "Support/Source.h"
 #include "Target/Host/SharedLibrary.h"
@@ -138,6 +139,7 @@ static LogicalResult run(const Flags &flags) {
                                            "' would replace the input"));
   DialectRegistry registry;
   registerTileDialects(registry);
+  registerTritonReader(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   SourceLoader loader(context);
   OwningOpRef<ModuleOp> source = loader.load(flags.input);

@@ -4,6 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Conversion/TritonToTile/Passes.h"
+#include "Dialect/Triton/Reader.h"
 #include "tile/InitAll.h"
 
 #include "mlir/IR/DialectRegistry.h"
@@ -14,6 +16,8 @@ int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   mlir::tile::registerTileDialects(registry);
   mlir::tile::registerTilePassesAndPipelines();
+  mlir::tile::registerTritonReader(registry);
+  mlir::tile::registerTritonToTilePasses();
   mlir::registerTransformsPasses();
   return mlir::asMainReturnCode(
       mlir::MlirOptMain(argc, argv, "Tile optimiser\n", registry));

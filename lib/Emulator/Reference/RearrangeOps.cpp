@@ -78,8 +78,26 @@ static void runConcatenate(Interpreter &state, ConcatenateOp op) {
   state.set(op, std::move(elements));
 }
 
+/// Where the map points outside, the element is the source's first.
+static void runRemap(Interpreter &state, RemapOp op) {
+  const Elements &source = state.getElements(op.getSource());
+  SmallVector<int64_t, 4> symbols = state.getAllSigned(op.getSymbols());
+  AffineMap map = op.getMap().replaceDimsAndSymbols(
+      /*dimReplacements=*/{}, getAffineConstantExprs(symbols, op.getContext()),
+      op.getMap().getNumDims(), /*numResultSyms=*/0);
+  Elements elements;
+  forEachPosition(getShape(op.getType()), [&](ArrayRef<int64_t> position) {
+    elements.push_back(
+        source[getElementNumber(op.getSource().getType().getShape(),
+                                map.compose(position))
+                   .value_or(0)]);
+  });
+  state.set(op, std::move(elements));
+}
+
 void reference::addRearrangeRules(Rules &rules) {
   rules.add<ConcatenateOp>(runConcatenate);
+  rules.add<RemapOp>(runRemap);
   rules.add<ReshapeOp>(runReshape);
   rules.add<SliceOp>(runSlice);
   rules.add<TransposeOp>(runTranspose);

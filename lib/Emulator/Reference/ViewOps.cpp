@@ -151,7 +151,30 @@ static llvm::Error runCollapseShape(Interpreter &state,
   return llvm::Error::success();
 }
 
+/// A view that is not valid has no elements.
+static void runView(Interpreter &state, ViewOp op) {
+  MemRef view = startView(state.getMemRef(op.getSource()));
+  bool isValid = !op.getValid() || state.getUnsigned(op.getValid()) != 0;
+  for (auto [size, stride] : llvm::zip_equal(op.getSizes(), op.getStrides()))
+    addDimension(view, isValid ? state.getSigned(size) : 0,
+                 state.getSigned(stride));
+  int64_t skipped = state.getSigned(op.getOffset());
+  view.offset = wrappingAdd(view.offset, skipped);
+  view.data = reinterpret_cast<char *>(
+      wrappingAdd(reinterpret_cast<uintptr_t>(view.data),
+                  wrappingMultiply(skipped, getElementBytes(op.getType()))));
+  state.set(op, std::move(view));
+}
+
+static void runAligned(Interpreter &state, AlignedOp op) {
+  auto address =
+      reinterpret_cast<uintptr_t>(state.getMemRef(op.getMemref()).data);
+  state.set(op, Elements{address % op.getBytes() == 0});
+}
+
 void reference::addViewRules(Rules &rules) {
+  rules.add<AlignedOp>(runAligned);
+  rules.add<ViewOp>(runView);
   rules.add<memref::DimOp>(runDim);
   rules.add<memref::SubViewOp>(runSubView);
   rules.add<memref::TransposeOp>(runTranspose);

@@ -16,8 +16,6 @@
 using namespace mlir;
 using namespace mlir::tile;
 
-static constexpr int64_t kMaxTileRank = 8;
-static constexpr int64_t kMaxTileElements = int64_t{1} << 24;
 static constexpr unsigned kMaxNesting = 100;
 
 static LogicalResult checkTileType(Location loc, RankedTensorType type) {

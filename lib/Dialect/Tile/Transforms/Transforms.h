@@ -30,6 +30,9 @@ prepareEntries(ModuleOp module,
 
 LogicalResult inlineCalls(func::FuncOp entry, SymbolTable &symbols);
 
+constexpr int64_t kMaxTileRank = 8;
+constexpr int64_t kMaxTileElements = int64_t{1} << 24;
+
 /// Refuses what the language does not have. Calls must have been inlined.
 LogicalResult checkLegality(func::FuncOp entry);
 

@@ -1,0 +1,445 @@
+//===- Forms.cpp - Integer values as polynomials --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Conversion/TritonToTile/Raise/Forms.h"
+
+#include "mlir/IR/Matchers.h"
+#include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+#include <cmath>
+#include <numeric>
+
+using namespace mlir;
+using namespace mlir::tile;
+using Kind = Symbols::Kind;
+using MaybePolynomial = std::optional<Polynomial>;
+
+/// Limits that keep the work and the stack small. Past them an access stays a
+/// gather.
+static constexpr size_t kMaxTerms = 24;
+static constexpr size_t kMaxDegree = 4;
+static constexpr size_t kMaxConjuncts = 32;
+static constexpr unsigned kMaxDepth = 96;
+
+/// A number of 64 bits is held to this many, so that differences fit.
+static constexpr unsigned kMaxExactBits = 56;
+
+static unsigned getBits(Value value) { return Quantity(value).getBits(); }
+
+bool Forms::tryAssuming(function_ref<bool()> attempt) {
+  Conditions outer = std::exchange(assumed, {});
+  bool isKept = attempt() && Symbols::mayHold(assumed);
+  if (isKept)
+    outer.merge(assumed);
+  assumed = std::move(outer);
+  return isKept;
+}
+
+template <typename Key, typename Answer, typename Function>
+Answer Forms::remember(Cache<Key, Answer> &cache, Key key, Function find) {
+  if (!cache.contains(key)) {
+    llvm::SaveAndRestore deeper(depth, depth + 1);
+    llvm::SaveAndRestore fresh(assumed, {});
+    Answer answer = find();
+    cache[key] = {answer, assumed};
+  }
+  const auto &[answer, conditions] = cache.at(key);
+  assumed.insert(conditions.begin(), conditions.end());
+  return answer;
+}
+
+//===----------------------------------------------------------------------===//
+// Polynomials
+//===----------------------------------------------------------------------===//
+
+/// The coordinate, on each axis of its source, of an element of `op`'s result.
+static std::optional<SmallVector<Polynomial>> mapAxes(Operation *op) {
+  if (!isa<BroadcastOp, ReshapeOp, TransposeOp>(op))
+    return std::nullopt;
+  ArrayRef<int64_t> from = getShape(op->getOperand(0).getType()),
+                    to = getShape(op->getResult(0).getType());
+  SmallVector<Polynomial> coordinates(from.size());
+  if (auto broadcast = dyn_cast<BroadcastOp>(op)) {
+    for (auto [axis, dim] : llvm::enumerate(broadcast.getDims()))
+      coordinates[axis] = from[axis] == 1 ? 0 : Polynomial::of(dim);
+    return coordinates;
+  }
+  if (auto transpose = dyn_cast<TransposeOp>(op)) {
+    for (auto [dim, axis] : llvm::enumerate(transpose.getPermutation()))
+      coordinates[axis] = Polynomial::of(dim);
+    return coordinates;
+  }
+  // A reshape may split axes, but not join them.
+  Variable dim = 0;
+  for (auto [size, coordinate] : llvm::zip_equal(from, coordinates)) {
+    int64_t covered = 1;
+    for (; covered < size; covered *= to[dim++])
+      if (to[dim] > 1)
+        coordinate = coordinate * to[dim] + Polynomial::of(dim);
+    if (covered != size)
+      return std::nullopt;
+  }
+  return coordinates;
+}
+
+static Polynomial moveAxes(const Polynomial &polynomial,
+                           ArrayRef<Polynomial> coordinates) {
+  return polynomial.substitute([&](Variable variable) {
+    return Symbols::isAxis(variable) ? coordinates[variable]
+                                     : Polynomial::of(variable);
+  });
+}
+
+MaybePolynomial Forms::getCongruent(Value value) {
+  return remember(congruents, value, [&]() -> MaybePolynomial {
+    MaybePolynomial form;
+    if (depth < kMaxDepth && getBits(value) > 1 && tryAssuming([&] {
+          Operation *op = value.getDefiningOp();
+          form = op ? derive(op) : deriveCarried(cast<BlockArgument>(value));
+          return form && !form->hasWrapped() &&
+                 form->getTerms().size() <= kMaxTerms &&
+                 form->getDegree() <= kMaxDegree;
+        }))
+      return form;
+    if (isTileType(value.getType()))
+      return std::nullopt;
+    return symbols.get(value);
+  });
+}
+
+bool Forms::assumeFits(const Polynomial &polynomial, ArrayRef<int64_t> shape,
+                       unsigned bits) {
+  bits = std::min(bits, kMaxExactBits);
+  if (symbols.getMagnitudeLimit(polynomial) < std::ldexp(1, bits - 1))
+    return true;
+  Interval interval = getInterval(polynomial, shape);
+  if (!interval.low || !interval.high)
+    return false;
+  assume(*interval.low - llvm::minIntN(bits));
+  assume(llvm::maxIntN(bits) - *interval.high);
+  return true;
+}
+
+MaybePolynomial Forms::getExact(Value value) {
+  bool isScalar = !isTileType(value.getType());
+  MaybePolynomial form;
+  if (tryAssuming([&] {
+        form = getCongruent(value);
+        return form &&
+               ((isScalar && form == symbols.get(value)) ||
+                assumeFits(*form, getShape(value.getType()), getBits(value)));
+      }))
+    return form;
+  return isScalar ? MaybePolynomial(symbols.get(value)) : std::nullopt;
+}
+
+/// The value of each element, which is the same signed or unsigned.
+MaybePolynomial Forms::getNatural(Value value) {
+  MaybePolynomial form = getExact(value);
+  if (!form)
+    return std::nullopt;
+  MaybePolynomial low = getInterval(*form, getShape(value.getType())).low;
+  if (!low)
+    return std::nullopt;
+  assume(*low);
+  return form;
+}
+
+MaybePolynomial Forms::derive(Operation *op) {
+  if (APInt constant; matchPattern(op, m_ConstantInt(&constant)))
+    return constant.getSExtValue();
+  if (isa<IotaOp>(op))
+    return Polynomial::of(0);
+  if (std::optional<SmallVector<Polynomial>> coordinates = mapAxes(op)) {
+    MaybePolynomial source = getCongruent(op->getOperand(0));
+    return source ? MaybePolynomial(moveAxes(*source, *coordinates)) : source;
+  }
+
+  if (isa<arith::ExtSIOp, arith::ExtUIOp, arith::IndexCastOp,
+          arith::IndexCastUIOp, arith::TruncIOp>(op)) {
+    Value source = op->getOperand(0);
+    if (getBits(op->getResult(0)) <= getBits(source))
+      return getCongruent(source);
+    return isa<arith::ExtUIOp, arith::IndexCastUIOp>(op) ? getNatural(source)
+                                                         : getExact(source);
+  }
+  // A scalar quotient stands for itself; only its interval is needed.
+  if (isa<arith::DivSIOp, arith::DivUIOp, arith::RemSIOp, arith::RemUIOp>(op) &&
+      isTileType(op->getResult(0).getType()))
+    return deriveDivision(op, isa<arith::DivSIOp, arith::DivUIOp>(op));
+
+  if (!isa<arith::AddIOp, arith::MulIOp, arith::ShLIOp, arith::SubIOp>(op))
+    return std::nullopt;
+  MaybePolynomial lhs = getCongruent(op->getOperand(0)),
+                  rhs = getCongruent(op->getOperand(1));
+  if (!lhs || !rhs)
+    return std::nullopt;
+  if (isa<arith::AddIOp, arith::SubIOp>(op))
+    return isa<arith::AddIOp>(op) ? *lhs + *rhs : *lhs - *rhs;
+  if (isa<arith::MulIOp>(op))
+    return *lhs * *rhs;
+  int64_t shift = rhs->getConstant().value_or(-1);
+  if (shift < 0 || shift + 1 >= getBits(op->getResult(0)))
+    return std::nullopt;
+  return *lhs * (int64_t{1} << shift);
+}
+
+/// A run of numbers that starts at a multiple of its length has one quotient by
+/// another such multiple, and its remainders are a run as well.
+MaybePolynomial Forms::deriveDivision(Operation *op, bool isQuotient) {
+  MaybePolynomial dividend = getNatural(op->getOperand(0)),
+                  divisor = getNatural(op->getOperand(1));
+  if (!dividend || !divisor || symbols.varies(*divisor))
+    return std::nullopt;
+  Polynomial run = dividend->termsWith(Symbols::isAxis),
+             first = *dividend - run;
+  int64_t length = run == 0 ? 1 : 0;
+  for (auto [axis, size] :
+       llvm::enumerate(getShape(op->getResult(0).getType())))
+    if (run == Polynomial::of(axis))
+      length = size;
+  if (length == 0 || first.getCommonFactor() % length != 0)
+    return std::nullopt;
+
+  Polynomial rest = symbols.get(Kind::Remainder, *divisor, length);
+  if (rest != 0 && !betsOnDivisors)
+    return std::nullopt;
+  assume(rest * -1);
+  assume(*divisor - 1);
+  Polynomial runs = symbols.get(isQuotient ? Kind::Quotient : Kind::Remainder,
+                                first.divideBy(length),
+                                symbols.get(Kind::Quotient, *divisor, length));
+  return isQuotient ? runs : runs * length + run;
+}
+
+/// A value that gains the same on each trip is linear in the loop's counter.
+MaybePolynomial Forms::deriveCarried(BlockArgument carried) {
+  auto loop = dyn_cast<scf::ForOp>(carried.getOwner()->getParentOp());
+  if (!loop || carried == loop.getInductionVar() || loop.getUnsignedCmp())
+    return std::nullopt;
+  auto isInvariant = [&](Value value) {
+    while (auto broadcast = value.getDefiningOp<BroadcastOp>())
+      value = broadcast.getSource();
+    return isDefinedOutside(value, loop);
+  };
+  Polynomial gain;
+  for (Value next = loop.getTiedLoopYieldedValue(carried)->get();
+       next != carried;) {
+    Operation *op = next.getDefiningOp();
+    if (!isa_and_present<arith::AddIOp, arith::SubIOp>(op))
+      return std::nullopt;
+    next = op->getOperand(0);
+    Value change = op->getOperand(1);
+    if (isa<arith::AddIOp>(op) && isInvariant(next))
+      std::swap(next, change);
+    MaybePolynomial part =
+        isInvariant(change) ? getCongruent(change) : std::nullopt;
+    if (!part)
+      return std::nullopt;
+    gain = isa<arith::AddIOp>(op) ? gain + *part : gain - *part;
+  }
+
+  MaybePolynomial first = getCongruent(loop.getTiedLoopInit(carried)->get());
+  if (!first)
+    return std::nullopt;
+  Polynomial travelled =
+      symbols.get(loop.getInductionVar()) - *getExact(loop.getLowerBound());
+  Polynomial step = *getExact(loop.getStep());
+  if (int64_t size = step.getConstant().value_or(0);
+      size > 0 && gain.getCommonFactor() % size == 0)
+    return *first + gain.divideBy(size) * travelled;
+  return *first + gain * symbols.get(Kind::Quotient, travelled, step);
+}
+
+//===----------------------------------------------------------------------===//
+// Masks
+//===----------------------------------------------------------------------===//
+
+MaybePolynomial Forms::getSlack(arith::CmpIOp comparison, bool holds) {
+  using enum arith::CmpIPredicate;
+  arith::CmpIPredicate predicate = comparison.getPredicate();
+  if (!holds)
+    predicate = arith::invertPredicate(predicate);
+  auto is = [&](auto... predicates) {
+    return ((predicate == predicates) || ...);
+  };
+  if (is(eq, ne))
+    return std::nullopt;
+  auto getSide = [&](Value side) -> MaybePolynomial {
+    MaybePolynomial form =
+        is(ult, ule, ugt, uge) ? getNatural(side) : getExact(side);
+    return form && assumeFits(*form, getShape(side.getType()), kMaxExactBits)
+               ? form
+               : std::nullopt;
+  };
+  MaybePolynomial lhs = getSide(comparison.getLhs()),
+                  rhs = getSide(comparison.getRhs());
+  if (!lhs || !rhs)
+    return std::nullopt;
+  return (is(slt, sle, ult, ule) ? *rhs - *lhs : *lhs - *rhs) -
+         is(slt, sgt, ult, ugt);
+}
+
+LogicalResult Forms::getConjuncts(Value mask, bool holds,
+                                  SmallVectorImpl<Conjunct> &conjuncts) {
+  llvm::SaveAndRestore deeper(depth, depth + 1);
+  if (depth > kMaxDepth || conjuncts.size() > kMaxConjuncts)
+    return failure();
+  Operation *op = mask.getDefiningOp();
+  if (holds ? isa_and_present<arith::AndIOp>(op)
+            : isa_and_present<arith::OrIOp>(op))
+    return failure(failed(getConjuncts(op->getOperand(0), holds, conjuncts)) ||
+                   failed(getConjuncts(op->getOperand(1), holds, conjuncts)));
+  if (auto coordinates = op ? mapAxes(op) : std::nullopt) {
+    size_t known = conjuncts.size();
+    if (failed(getConjuncts(op->getOperand(0), holds, conjuncts)))
+      return failure();
+    for (Conjunct &conjunct : llvm::drop_begin(conjuncts, known))
+      if (conjunct.slack)
+        conjunct.slack = moveAxes(*conjunct.slack, *coordinates);
+    return success();
+  }
+
+  Conjunct conjunct;
+  if (holds && !isTileType(mask.getType()))
+    conjunct.scalar = mask;
+  if (APInt constant; matchPattern(mask, m_ConstantInt(&constant)))
+    conjunct.slack = constant.isZero() == holds ? -1 : 0;
+  if (auto comparison = dyn_cast_if_present<arith::CmpIOp>(op))
+    if (MaybePolynomial slack; tryAssuming([&] {
+          slack = getSlack(comparison, holds);
+          return slack.has_value();
+        }))
+      conjunct.slack = slack;
+  conjuncts.push_back(conjunct);
+  return success(conjunct.slack || conjunct.scalar);
+}
+
+//===----------------------------------------------------------------------===//
+// Intervals
+//===----------------------------------------------------------------------===//
+
+static MaybePolynomial
+combine(const MaybePolynomial &lhs, const MaybePolynomial &rhs,
+        function_ref<Polynomial(const Polynomial &, const Polynomial &)> with) {
+  return lhs && rhs ? MaybePolynomial(with(*lhs, *rhs)) : std::nullopt;
+}
+
+/// Each variable is assumed not to be negative, so a monomial grows with it.
+Interval Forms::getInterval(const Polynomial &polynomial,
+                            ArrayRef<int64_t> shape) {
+  Interval sum = {0, 0};
+  for (const auto &[monomial, coefficient] : polynomial.getTerms()) {
+    Interval term = {coefficient, coefficient};
+    for (Variable variable : monomial) {
+      Interval factor = Symbols::isAxis(variable)
+                            ? Interval{0, shape[variable] - 1}
+                            : getInterval(variable);
+      if (!factor.low)
+        return {};
+      assume(*factor.low);
+      term = {combine(term.low, factor.low, std::multiplies()),
+              combine(term.high, factor.high, std::multiplies())};
+    }
+    if (coefficient < 0)
+      std::swap(term.low, term.high);
+    sum = {combine(sum.low, term.low, std::plus()),
+           combine(sum.high, term.high, std::plus())};
+  }
+  return sum;
+}
+
+Interval Forms::getInterval(Variable variable) {
+  if (!symbols.varies(variable))
+    return {Polynomial::of(variable), Polynomial::of(variable)};
+  return remember(intervals, variable, [&] {
+    Symbols::Symbol symbol = symbols[variable];
+    Interval interval;
+    bool isKnown =
+        depth < kMaxDepth && tryAssuming([&] {
+          interval = symbol.value ? deriveInterval(symbol.value)
+                                  : apply(symbol.kind, symbol.lhs, symbol.rhs);
+          return interval.low.has_value();
+        });
+    return isKnown ? interval : Interval();
+  });
+}
+
+Interval Forms::apply(Kind kind, const Polynomial &lhs, const Polynomial &rhs) {
+  auto get = [&](Kind of, const MaybePolynomial &x, const MaybePolynomial &y) {
+    return x && y ? MaybePolynomial(symbols.get(of, *x, *y)) : std::nullopt;
+  };
+  auto getLeast = [&](const MaybePolynomial &x, const MaybePolynomial &y) {
+    return x && y ? get(Kind::Minimum, x, y) : x ? x : y;
+  };
+  Interval x = getInterval(lhs), y = getInterval(rhs);
+  if (kind == Kind::Minimum)
+    return {get(kind, x.low, y.low), getLeast(x.high, y.high)};
+  if (kind == Kind::Maximum)
+    return {x.low && y.low ? get(kind, x.low, y.low)
+            : x.low        ? x.low
+                           : y.low,
+            get(kind, x.high, y.high)};
+  if (!y.low)
+    return {};
+  assume(*y.low - 1);
+  if (kind == Kind::Remainder)
+    return {0, getLeast(x.high, combine(y.high, 1, std::minus()))};
+  return {0, get(kind, x.high, y.low)};
+}
+
+Interval Forms::deriveInterval(Value scalar) {
+  if (scf::ForOp loop = scf::getForInductionVarOwner(scalar))
+    return deriveCounterInterval(loop);
+  if (auto id = dyn_cast<BlockArgument>(scalar)) {
+    if (id.getOwner() != launch.getBody())
+      return {};
+    return {0, symbols.get(launch.getGrid()[id.getArgNumber()]) - 1};
+  }
+
+  Operation *op = scalar.getDefiningOp();
+  auto of = [&](Kind kind) {
+    return [this, kind](Operation *binary) {
+      Value first = binary->getOperand(0);
+      MaybePolynomial lhs = kind == Kind::Minimum || kind == Kind::Maximum
+                                ? getExact(first)
+                                : getNatural(first);
+      return lhs ? apply(kind, *lhs, *getExact(binary->getOperand(1)))
+                 : Interval();
+    };
+  };
+  return TypeSwitch<Operation *, Interval>(op)
+      .Case<arith::DivSIOp, arith::DivUIOp>(of(Kind::Quotient))
+      .Case<arith::RemSIOp, arith::RemUIOp>(of(Kind::Remainder))
+      .Case<arith::MinSIOp>(of(Kind::Minimum))
+      .Case<arith::MaxSIOp>(of(Kind::Maximum))
+      .Case([&](arith::SelectOp select) {
+        Polynomial x = *getExact(select.getTrueValue()),
+                   y = *getExact(select.getFalseValue());
+        return Interval{apply(Kind::Minimum, x, y).low,
+                        apply(Kind::Maximum, x, y).high};
+      })
+      .Default([](Operation *) { return Interval(); });
+}
+
+/// The counter is a multiple of whatever divides both its start and its step.
+Interval Forms::deriveCounterInterval(scf::ForOp loop) {
+  Polynomial begin = *getExact(loop.getLowerBound());
+  MaybePolynomial low = getInterval(begin).low;
+  MaybePolynomial end = getInterval(*getExact(loop.getUpperBound())).high;
+  if (!low || loop.getUnsignedCmp())
+    return {};
+  assume(*low);
+  if (!end)
+    return {low, std::nullopt};
+  auto unit = static_cast<int64_t>(std::clamp<uint64_t>(
+      std::gcd(begin.getCommonFactor(),
+               getExact(loop.getStep())->getCommonFactor()),
+      1, INT64_MAX));
+  Polynomial last = symbols.get(Kind::Maximum, *end - 1, *low);
+  return {low, symbols.get(Kind::Quotient, last, unit) * unit};
+}

@@ -1,0 +1,196 @@
+//===- TritonOps.cpp - Syntax and constraints of Triton's ops -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/Triton/Triton.h"
+
+#include "mlir/Interfaces/CallInterfaces.h"
+#include "mlir/Interfaces/FunctionImplementation.h"
+
+using namespace mlir;
+using namespace mlir::tile::tt;
+using mlir::tile::getShape;
+
+#define GET_OP_CLASSES
+#include "Dialect/Triton/TritonOps.cpp.inc"
+
+ParseResult FuncOp::parse(OpAsmParser &parser, OperationState &result) {
+  return function_interface_impl::parseFunctionOp(
+      parser, result, /*allowVariadic=*/false,
+      getFunctionTypeAttrName(result.name),
+      [](Builder &builder, ArrayRef<Type> inputs, ArrayRef<Type> results,
+         function_interface_impl::VariadicFlag,
+         std::string &) { return builder.getFunctionType(inputs, results); },
+      getArgAttrsAttrName(result.name), getResAttrsAttrName(result.name));
+}
+
+void FuncOp::print(OpAsmPrinter &printer) {
+  function_interface_impl::printFunctionOp(
+      printer, *this, /*isVariadic=*/false, getFunctionTypeAttrName(),
+      getArgAttrsAttrName(), getResAttrsAttrName());
+}
+
+LogicalResult BroadcastOp::verify() {
+  ArrayRef<int64_t> from = getSource().getType().getShape();
+  if (!llvm::equal(from, getType().getShape(), [](int64_t size, int64_t to) {
+        return size == 1 || size == to;
+      }))
+    return emitOpError("cannot stretch ")
+           << getSource().getType() << " to " << getType();
+  return success();
+}
+
+LogicalResult SplitOp::verify() {
+  SmallVector<int64_t> pairs(getLhs().getType().getShape());
+  pairs.push_back(2);
+  if (getSource().getType().getShape() != ArrayRef(pairs))
+    return emitOpError("cannot split ")
+           << getSource().getType() << " into two of " << getLhs().getType();
+  return success();
+}
+
+LogicalResult BitcastOp::verify() {
+  if (isPointers(getSource().getType()) != isPointers(getType()))
+    return emitOpError("cannot cast between pointers and numbers");
+  return success();
+}
+
+static LogicalResult verifyAxis(Operation *op, uint32_t axis) {
+  size_t rank = getShape(op->getOperand(0).getType()).size();
+  if (axis >= rank)
+    return op->emitOpError("expects an axis below ")
+           << rank << ", got " << static_cast<int32_t>(axis);
+  return success();
+}
+
+LogicalResult GatherOp::verify() {
+  if (failed(verifyAxis(*this, getAxis())))
+    return failure();
+  for (auto [axis, from, to] :
+       llvm::enumerate(getSource().getType().getShape(), getType().getShape()))
+    if (axis != getAxis() && from != to)
+      return emitOpError("expects the source's size on axis ") << axis;
+  return success();
+}
+
+/// The body takes `copies` elements of each source, and gives one of each
+/// result, whose shape is `shape`.
+static LogicalResult verifyBody(Operation *op, unsigned copies,
+                                ArrayRef<int64_t> shape) {
+  auto getElements = [](TypeRange types) {
+    return llvm::map_to_vector(
+        types, [](Type type) { return getElementTypeOrSelf(type); });
+  };
+  SmallVector<Type> inputs, outputs = getElements(op->getResultTypes());
+  for (unsigned copy = 0; copy < copies; ++copy)
+    inputs.append(getElements(op->getOperandTypes()));
+  Region &body = op->getRegion(0);
+  auto returnsOutputs = [&](Block &block) {
+    Operation *last = block.getTerminator();
+    return last->getNumSuccessors() > 0 ||
+           llvm::equal(last->getOperandTypes(), outputs);
+  };
+  if (!llvm::equal(body.getArgumentTypes(), inputs) ||
+      !llvm::all_of(body, returnsOutputs))
+    return op->emitOpError("expects a body from (")
+           << inputs << ") to (" << outputs << ')';
+  if (llvm::any_of(op->getResultTypes(),
+                   [&](Type type) { return getShape(type) != shape; }))
+    return op->emitOpError("expects results of shape [") << shape << ']';
+  return success();
+}
+
+LogicalResult ReduceOp::verifyRegions() {
+  if (failed(verifyAxis(*this, getAxis())))
+    return failure();
+  SmallVector<int64_t> shape(getShape(getOperand(0).getType()));
+  shape.erase(shape.begin() + getAxis());
+  return verifyBody(*this, 2, shape);
+}
+
+LogicalResult ScanOp::verifyRegions() {
+  if (failed(verifyAxis(*this, getAxis())))
+    return failure();
+  return verifyBody(*this, 2, getShape(getOperand(0).getType()));
+}
+
+LogicalResult MapOp::verifyRegions() {
+  if (getPack() != 1)
+    return emitOpError("is supported only with pack = 1");
+  return verifyBody(*this, 1, getShape(getOperand(0).getType()));
+}
+
+/// `values` has one for each axis of the block that `address` leads to.
+static LogicalResult verifyPerAxis(Operation *op, Type address,
+                                   ValueRange values) {
+  size_t rank = getShape(getPointeeType(address)).size();
+  if (values.size() != rank)
+    return op->emitOpError("expects ")
+           << rank << " operands in each list, got " << values.size();
+  return success();
+}
+
+/// The parser shares the lists out evenly, whatever their lengths were.
+static LogicalResult verifyLists(Operation *op, unsigned lists) {
+  size_t rank = getShape(getPointeeType(op->getResult(0).getType())).size();
+  if (op->getNumOperands() != 1 + lists * rank)
+    return op->emitOpError("expects ") << rank << " operands in each list";
+  return success();
+}
+
+LogicalResult MakeBlockPointerOp::verify() { return verifyLists(*this, 3); }
+
+LogicalResult MakeDescriptorOp::verify() {
+  if (getBase().getType() != getBaseType(getType()))
+    return emitOpError("expects a base of type ") << getBaseType(getType());
+  return verifyLists(*this, 2);
+}
+
+LogicalResult AdvanceOp::verify() {
+  return verifyPerAxis(*this, getType(), getOffsets());
+}
+
+template <typename OpT>
+static LogicalResult verifyBlockAccess(OpT op, RankedTensorType type) {
+  Type descriptor = op.getDescriptor().getType();
+  auto block = cast<RankedTensorType>(getPointeeType(descriptor));
+  if (type.getElementType() != block.getElementType() ||
+      type.getNumElements() != block.getNumElements())
+    return op.emitOpError("expects the elements of ")
+           << block << ", got " << type;
+  return verifyPerAxis(op, descriptor, op.getOffsets());
+}
+
+LogicalResult DescriptorLoadOp::verify() {
+  return verifyBlockAccess(*this, getType());
+}
+
+LogicalResult DescriptorStoreOp::verify() {
+  return verifyBlockAccess(*this, getValue().getType());
+}
+
+LogicalResult DescriptorReduceOp::verify() {
+  return verifyBlockAccess(*this, getValue().getType());
+}
+
+template <typename OpT>
+static LogicalResult verifyRowAccess(OpT op, RankedTensorType type) {
+  auto block =
+      cast<RankedTensorType>(getPointeeType(op.getDescriptor().getType()));
+  ArrayRef<int64_t> rows = op.getRows().getType().getShape();
+  if (block.getRank() != 2 || rows.size() != 1 ||
+      type != block.clone({rows[0], block.getDimSize(1)}))
+    return op.emitOpError("expects one row of ")
+           << block << " for each offset, got " << type;
+  return success();
+}
+
+LogicalResult DescriptorGatherOp::verify() {
+  return verifyRowAccess(*this, getType());
+}
+
+LogicalResult DescriptorScatterOp::verify() {
+  return verifyRowAccess(*this, getValue().getType());
+}
