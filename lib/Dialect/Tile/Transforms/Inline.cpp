@@ -83,6 +83,10 @@ struct EagerInliner : InlinerInterface {
   bool isLegalToInline(Operation *, Region *, bool, IRMapping &) const final {
     return true;
   }
+  bool
+  allowSingleBlockOptimization(iterator_range<Region::iterator>) const final {
+    return true;
+  }
   void processInlinedBlocks(iterator_range<Region::iterator> blocks) final {
     for (Block &block : blocks)
       block.walk([&](func::CallOp call) { calls.push_back(call); });
