@@ -21,8 +21,7 @@ if(TILE_ENABLE_ASSERTIONS)
   add_compile_options(-UNDEBUG)
 endif()
 # Assertions name their file, and what is installed should not name our trees.
-# Behind a compiler cache these flags would keep checkouts from sharing; ccache's
-# base_dir has their effect.
+# Behind a compiler cache these flags would keep checkouts from sharing it.
 if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
   add_compile_options(-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=
     -ffile-prefix-map=${PROJECT_BINARY_DIR}/=)

@@ -27,7 +27,7 @@ def Poly_EvalOp : Op<Poly_Dialect, "eval", [AllTypesMatch<["x", "y"]>]> {
     ```
   }];
   let arguments = (ins
-    ConfinedAttr<DenseF32ArrayAttr, [DenseArrayMinCount<1>]>:$coefficients,
+    ConfinedAttr<DenseF32ArrayAttr, [DenseArrayMinCt<1>]>:$coefficients,
     Arg<MemRefRankOf<[F32], [1]>, "the points", [MemRead]>:$x,
     Arg<MemRefRankOf<[F32], [1]>, "the values", [MemWrite]>:$y);
   let assemblyFormat = "$coefficients `at` $x `into` $y attr-dict `:` type($x)";
