@@ -21,6 +21,7 @@ def check(heads, length, features, scale, offset=0, targets=QUICK):
 
 check(1, 137, 64, 0.125)
 check(2, 37, 96, -0.1)
+check(1, 5, 128, 0.1, targets=[name for name in DOT_TARGETS if name not in QUICK])
 check(1, 70, 128, 0.3)
 # More trips than stages; then the general version.
 check(1, 330, 64, 0.125, targets=MATRIX_CHIPS)

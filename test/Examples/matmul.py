@@ -16,7 +16,7 @@ def check(m, n, k, offsets=(0, 0, 0), targets=QUICK):
         result.expect(2, (a.astype("f4") @ b.astype("f4")).astype("f2"), what=(m, n, k, offsets))
 
 
-check(37, 51, 19)
+check(37, 51, 19, targets=DOT_TARGETS)
 check(136, 200, 72)
 for depth in (0, 1, 8):
     check(9, 16, depth)

@@ -15,6 +15,7 @@ add_tile_library(TileToGPU
   LowerShared.cpp
   LowerValues.cpp
   MatrixOps.cpp
+  PrivateArrays.cpp
   TileToGPU.cpp
   UpstreamForm.cpp
 

@@ -11,6 +11,7 @@
 #include "Conversion/GPUForm.h"
 #include "Conversion/OccupancyRange.h"
 #include "Conversion/TileToGPU/Host.h"
+#include "Conversion/TileToGPU/PrivateArrays.h"
 #include "Dialect/Tile/IR/OccupancyGoal.h"
 #include "Dialect/Tile/IR/TilePanels.h"
 #include "Dialect/Tile/Transforms/Staging.h"
@@ -376,11 +377,10 @@ void Kernel::buildCall() {
 }
 
 LogicalResult Kernel::finish() {
-  int64_t privateBytes = 0;
-  for (auto array : function.getOps<memref::AllocaOp>())
-    privateBytes +=
-        array.getType().getNumElements() * getElementBytes(array.getType());
-  if (privateBytes > target.maxPrivateBytes)
+  if (countPrivateBytes(function) > target.maxPrivateBytes)
+    sharePrivateArrays(function);
+  if (int64_t privateBytes = countPrivateBytes(function);
+      privateBytes > target.maxPrivateBytes)
     return launch.emitError()
            << "each thread would keep " << privateBytes
            << " bytes of tiles, but " << target.chip << " allows "

@@ -22,8 +22,12 @@ public:
                bool isUnsigned, const TargetInfo &target,
                std::optional<TilePart> part);
 
-  /// Line `step`, repeated to fill `type`.
-  Value read(OpBuilder &builder, Value step, RankedTensorType type) const;
+  Value readLine(OpBuilder &builder, Value step, Type element) const;
+
+  /// Repeats `line` to fill `type`.
+  Value spread(OpBuilder &builder, Value line, RankedTensorType type) const {
+    return BroadcastOp::create(builder, line.getLoc(), type, line, keptAxes);
+  }
 
 private:
   Value buffer;
@@ -66,13 +70,12 @@ StagedFactor::StagedFactor(OpBuilder &builder, DotOp op, Value tile,
                      part);
 }
 
-Value StagedFactor::read(OpBuilder &builder, Value step,
-                         RankedTensorType type) const {
+Value StagedFactor::readLine(OpBuilder &builder, Value step,
+                             Type element) const {
   Location loc = buffer.getLoc();
   Value line = SharedRemapOp::create(builder, loc, lineType, buffer, step, map,
                                      /*outside=*/nullptr);
-  line = convertElements(builder, loc, line, type.getElementType(), isUnsigned);
-  return BroadcastOp::create(builder, loc, type, line, keptAxes);
+  return convertElements(builder, loc, line, element, isUnsigned);
 }
 
 static Type getSumType(DotOp op) {
@@ -102,8 +105,11 @@ void tile::stageDot(DotOp op, const TargetInfo &target) {
                      target, part);
     return buildTileLoop(
         build, 0, steps, start, [&](Value step, Value carried) {
-          Value column = lhs.read(builder, step, type);
-          Value row = rhs.read(builder, step, type);
+          // With both lines read first, no tile of full size is ever stored.
+          Value column = lhs.readLine(builder, step, type.getElementType());
+          Value row = rhs.readLine(builder, step, type.getElementType());
+          column = lhs.spread(builder, column, type);
+          row = rhs.spread(builder, row, type);
           if (!isa<FloatType>(type.getElementType()))
             return build.add(carried, build.mul(column, row));
           return build.apply<arith::AddFOp>(
