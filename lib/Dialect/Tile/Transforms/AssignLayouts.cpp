@@ -248,10 +248,16 @@ int64_t LayoutAssigner::getLinkCost(Operation *link, const TileGroup &group,
   return getTripCost(*from, *to);
 }
 
+/// Whether the registers of the result take no instructions of their own.
+static bool isFree(Operation *op) {
+  return isa<arith::ConstantOp>(op) ||
+         (isa<BroadcastOp>(op) && !isTileType(op->getOperand(0).getType()));
+}
+
 int64_t LayoutAssigner::getCost(const TileGroup &group, const Layout &layout) {
   int64_t cost = 0;
   for (Value tile : group.tiles)
-    if (Operation *op = tile.getDefiningOp(); op && !isa<arith::ConstantOp>(op))
+    if (Operation *op = tile.getDefiningOp(); op && !isFree(op))
       cost += layout.getNumRegisters() * getFrequency(op);
   for (const Access &access : group.accesses)
     cost += std::min(access.pattern.getCost(layout, target),

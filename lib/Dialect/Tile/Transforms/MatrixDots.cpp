@@ -68,63 +68,6 @@ static std::optional<double> getWaste(DotOp dot,
   return waste;
 }
 
-/// The instructions that suit `dot`, the best first.
-static SmallVector<const MatrixInstruction *>
-getInstructions(DotOp dot, const TargetInfo &target) {
-  SmallVector<const MatrixInstruction *> found;
-  for (const MatrixInstruction &instruction : getMatrixInstructions(target))
-    if (getWaste(dot, instruction))
-      found.push_back(&instruction);
-  // An earlier instruction is worth up to twice the waste.
-  llvm::sort(found, [&](const auto *lhs, const auto *rhs) {
-    return std::pair(std::ilogb(*getWaste(dot, *lhs)), lhs) <
-           std::pair(std::ilogb(*getWaste(dot, *rhs)), rhs);
-  });
-  return found;
-}
-
-bool tile::suitsMatrixUnit(DotOp dot, const TargetInfo &target) {
-  return !getInstructions(dot, target).empty();
-}
-
-SmallVector<DotOp> tile::getMatrixDots(LaunchOp launch,
-                                       const TargetInfo &target) {
-  SmallVector<DotOp> dots;
-  launch.walk([&](DotOp dot) {
-    if (suitsMatrixUnit(dot, target))
-      dots.push_back(dot);
-  });
-  return dots;
-}
-
-int64_t tile::chooseMatrixThreads(ArrayRef<DotOp> dots,
-                                  const TargetInfo &target) {
-  // The sums of one block are taken to live at the same time.
-  DenseMap<Block *, int64_t> sumsIn;
-  int64_t sums = 0, together = 1, rowGroups = 1;
-  for (DotOp dot : dots) {
-    sums = std::max(sums,
-                    sumsIn[dot->getBlock()] += dot.getType().getNumElements());
-    const MatrixInstruction *best = getInstructions(dot, target).front();
-    together = std::max(together, best->subgroups);
-    if (best->subgroups > 1)
-      rowGroups = std::max(rowGroups, dot.getType().getDimSize(0) /
-                                          (best->m * best->subgroups));
-  }
-
-  // A core has four schedulers, and two subgroups on each hide most latency.
-  // More only shrink the registers that each may have.
-  int64_t perLane = llvm::divideCeilSigned(sums, target.subgroupSize);
-  int64_t subgroups = together * std::min<int64_t>(rowGroups, 2);
-  while (perLane / subgroups > (subgroups < 4 ? 32
-                                : subgroups < 8 && together == 1
-                                    ? 64
-                                    : (target.maxRegistersPerThread + 1) / 2) &&
-         subgroups * 2 * target.subgroupSize <= target.maxThreads)
-    subgroups *= 2;
-  return subgroups * target.subgroupSize;
-}
-
 /// The tiles near `tile` that share its layout.
 static SetVector<Value> findTiedTiles(Value tile) {
   SetVector<Value> tiles;
@@ -166,6 +109,78 @@ static bool wantsWholeRows(DotOp dot) {
          llvm::any_of(findTiedTiles(dot), [&](Value tile) {
            return llvm::any_of(tile.getUses(), takesRows);
          });
+}
+
+/// The instructions that suit `dot`, the best first.
+static SmallVector<const MatrixInstruction *>
+getInstructions(DotOp dot, const TargetInfo &target) {
+  SmallVector<const MatrixInstruction *> found;
+  for (const MatrixInstruction &instruction : getMatrixInstructions(target))
+    if (getWaste(dot, instruction))
+      found.push_back(&instruction);
+  // An earlier instruction is worth up to twice the waste, unless its longer
+  // runs would make the sums of another dot change lanes.
+  bool isChained = found.size() > 1 && comesFromDot(dot.getLhs());
+  auto getRank = [&](const MatrixInstruction *instruction) {
+    return std::tuple(std::ilogb(*getWaste(dot, *instruction)),
+                      isChained && instruction->lhs.getRunLength() >
+                                       instruction->acc.getRunLength(),
+                      instruction);
+  };
+  llvm::sort(found, [&](const auto *lhs, const auto *rhs) {
+    return getRank(lhs) < getRank(rhs);
+  });
+  return found;
+}
+
+bool tile::suitsMatrixUnit(DotOp dot, const TargetInfo &target) {
+  return !getInstructions(dot, target).empty();
+}
+
+SmallVector<DotOp> tile::getMatrixDots(LaunchOp launch,
+                                       const TargetInfo &target) {
+  SmallVector<DotOp> dots;
+  launch.walk([&](DotOp dot) {
+    if (suitsMatrixUnit(dot, target))
+      dots.push_back(dot);
+  });
+  return dots;
+}
+
+int64_t tile::chooseMatrixThreads(ArrayRef<DotOp> dots,
+                                  const TargetInfo &target) {
+  // The sums of one block are taken to live at the same time.
+  DenseMap<Block *, int64_t> sumsIn;
+  int64_t sums = 0, together = 1, rowGroups = 1, rowHolders = INT64_MAX;
+  int64_t mostSums = (target.maxRegistersPerThread + 1) / 2;
+  for (DotOp dot : dots) {
+    sums = std::max(sums,
+                    sumsIn[dot->getBlock()] += dot.getType().getNumElements());
+    const MatrixInstruction *best = getInstructions(dot, target).front();
+    together = std::max(together, best->subgroups);
+    // Factors that lanes replicate need a part of the sums' registers.
+    if (best->rhs.isReplicated())
+      mostSums = target.maxRegistersPerThread * 3 / 8;
+    if (wantsWholeRows(dot))
+      rowHolders = std::min(rowHolders, dot.getType().getDimSize(0) / best->m);
+    if (best->subgroups > 1)
+      rowGroups = std::max(rowGroups, dot.getType().getDimSize(0) /
+                                          (best->m * best->subgroups));
+  }
+
+  // A core has four schedulers, and two subgroups on each hide most latency.
+  // More only shrink the registers that each may have, or split rows that
+  // should stay whole.
+  int64_t perLane = llvm::divideCeilSigned(sums, target.subgroupSize);
+  int64_t subgroups = together * std::min<int64_t>(rowGroups, 2);
+  while (perLane / subgroups >
+             (subgroups < 4 ? 32
+              : subgroups < std::min<int64_t>(8, rowHolders) && together == 1
+                  ? 64
+                  : mostSums) &&
+         subgroups * 2 * target.subgroupSize <= target.maxThreads)
+    subgroups *= 2;
+  return subgroups * target.subgroupSize;
 }
 
 /// The plan whose sums have the layout that those of `dot` have, if any.

@@ -18,6 +18,9 @@ using namespace mlir::tile;
 
 /// A product is straight code; a deeper one becomes a loop over parts.
 static constexpr int64_t kMaxInstructions = 512;
+/// A factor that a loop does not change may take one part in so many of a
+/// thread's registers.
+static constexpr int64_t kKeptFactorShare = 8;
 
 namespace {
 
@@ -100,12 +103,21 @@ Feed MatrixStager::chooseFeed(DotOp dot, const MatrixPlan &plan,
   ArrayRef<int64_t> shape = getShape(type);
   auto load = feed.source.tile.getDefiningOp<LoadOp>();
   // Hidden slots along the sum would have to be zero.
-  if (factor == Factor::Lhs && !load && !feed.source.isTransposed &&
-      shape[1] % plan.instruction.k == 0 &&
-      staysInSubgroups({{shape, *getLayout(type)},
-                        {shape, plan.getFactorLayout(factor, shape[1])}},
-                       getElementBytes(type)))
-    return feed;
+  if (factor == Factor::Lhs && !feed.source.isTransposed &&
+      shape[1] % plan.instruction.k == 0) {
+    Layout layout = plan.getFactorLayout(factor, shape[1]);
+    if (!load && staysInSubgroups({{shape, *getLayout(type)}, {shape, layout}},
+                                  getElementBytes(type)))
+      return feed;
+    // Where threads would read the same fragments in every trip, they keep
+    // them, which also frees shared memory for a second program.
+    auto loop = dot->getParentOfType<LoopLikeOpInterface>();
+    if (plan.instruction.access == FactorAccess::Loads && loop &&
+        loop.isDefinedOutsideOfLoop(feed.source.tile) &&
+        layout.getNumRegisters() * getElementBytes(type) <=
+            4 * target.maxRegistersPerThread / kKeptFactorShare)
+      return feed;
+  }
 
   int64_t axis =
       load ? MemoryPattern::get(analysis.at(load),
@@ -217,7 +229,15 @@ Value MatrixStager::fillOnce(DotOp dot, const Feed &feed,
   for (auto [heldTile, heldPanels, buffer] : kept)
     if (heldTile == tile && heldPanels == panels)
       return buffer;
-  OpBuilder builder(tile.getParentBlock()->findAncestorOpInBlock(*dot));
+  // Buffers that are filled before the same product share its barriers.
+  Operation *point = tile.getParentBlock()->findAncestorOpInBlock(*dot);
+  for (Operation *op = tile.getDefiningOp<LoadOp>(); op && op != point;
+       op = op->getNextNode())
+    if (isa<MmaOp>(op)) {
+      point = op;
+      break;
+    }
+  OpBuilder builder(point);
   Value buffer = fill(builder, feed, panels, /*first=*/nullptr);
   kept.emplace_back(tile, panels, buffer);
   return buffer;
@@ -229,10 +249,12 @@ void MatrixStager::stage(Product &product, bool keepsBuffers) {
   OpBuilder builder(dot);
   Location loc = dot.getLoc();
   IndexBuilder build(builder, loc);
-  auto withLayoutOf = [&](Value tile, const Layout &layout) {
+  auto withLayoutOf = [&](Value tile, const Layout &layout,
+                          Operation *before = nullptr) {
     if (getLayout(tile.getType()) == layout)
       return tile;
-    tile = convertLayout(builder, loc, tile, layout);
+    OpBuilder inserter = before ? OpBuilder(before) : builder;
+    tile = convertLayout(inserter, loc, tile, layout);
     conversions.push_back(tile.getDefiningOp<ConvertLayoutOp>());
     return tile;
   };
@@ -244,8 +266,10 @@ void MatrixStager::stage(Product &product, bool keepsBuffers) {
     for (auto [feed, factor, transposed] :
          llvm::zip_equal(product.feeds, factors, isTransposed)) {
       if (!feed.contiguousAxis) {
-        factor = withLayoutOf(feed.source.tile,
-                              plan.getFactorLayout(feed.factor, depth));
+        Value tile = feed.source.tile;
+        Block *home = tile.getParentBlock();
+        factor = withLayoutOf(tile, plan.getFactorLayout(feed.factor, depth),
+                              home->findAncestorOpInBlock(*dot));
         continue;
       }
       Panels panels = getPanels(product, feed, depth);
