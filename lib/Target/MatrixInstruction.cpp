@@ -74,15 +74,127 @@ static Instructions describeHopper() {
   return all;
 }
 
+/// AMD's units keep a column of sums in each lane. With the factors swapped
+/// they compute the transpose, so that a lane has part of a row: four
+/// neighbours at a time, which is what a store or the next product wants.
+///
+/// The hardware takes `unitRun` elements of each factor from a lane.
+static MatrixInstruction describeMFMA(StringRef name, MatrixElement element,
+                                      int64_t size, int64_t unitRun,
+                                      int64_t steps) {
+  int64_t run = unitRun * steps, across = 64 / size;
+  MatrixInstruction result = {
+      .name = name,
+      .family = MatrixFamily::MFMA,
+      .element = element,
+      .m = size,
+      .n = size,
+      .k = run * across,
+      .lhs = {{{run, 1, 1}}, {{size, 0, 1}, {across, 1, run}}},
+      .rhs = {{{run, 0, 1}}, {{size, 1, 1}, {across, 0, run}}},
+      .acc = Layout{{{4, 1, 1}, {size / across / 4, 1, 4 * across}},
+                    {{size, 0, 1}, {across, 1, 4}}}
+                 .canonicalize(),
+      .steps = steps};
+  result.swizzleBytes = run * result.getElementBytes();
+  return result;
+}
+
+/// The names give the shape with all steps. Runs of 16 bytes read best, and
+/// runs of four elements match the sums of another product.
+static Instructions describeCDNA(MatrixUnit unit) {
+  using enum MatrixElement;
+  Instructions all = {describeMFMA("mfma.32x32x16.f16", F16, 32, 4, 2),
+                      describeMFMA("mfma.32x32x8.f16", F16, 32, 4, 1),
+                      describeMFMA("mfma.16x16x32.f16", F16, 16, 4, 2),
+                      describeMFMA("mfma.16x16x16.f16", F16, 16, 4, 1),
+                      describeMFMA("mfma.32x32x16.bf16", BF16, 32, 4, 2),
+                      describeMFMA("mfma.32x32x8.bf16", BF16, 32, 4, 1),
+                      describeMFMA("mfma.16x16x32.bf16", BF16, 16, 4, 2),
+                      describeMFMA("mfma.16x16x16.bf16", BF16, 16, 4, 1)};
+  if (unit == MatrixUnit::CDNA3)
+    all.insert(all.end(), {describeMFMA("mfma.32x32x32.i8", I8, 32, 8, 2),
+                           describeMFMA("mfma.16x16x32.i8", I8, 16, 8, 1),
+                           describeMFMA("mfma.32x32x8.tf32", TF32, 32, 2, 2),
+                           describeMFMA("mfma.16x16x16.tf32", TF32, 16, 2, 2)});
+  else
+    all.insert(all.end(), {describeMFMA("mfma.32x32x32.i8", I8, 32, 4, 4),
+                           describeMFMA("mfma.16x16x16.i8", I8, 16, 4, 1)});
+  all.insert(all.end(), {describeMFMA("mfma.32x32x8.f32", F32, 32, 1, 4),
+                         describeMFMA("mfma.16x16x16.f32", F32, 16, 1, 4)});
+  return all;
+}
+
+/// Transposed, as MFMA is. Both halves of a wave hold the factors whole, and
+/// take turns in the columns of the sums.
+static MatrixInstruction describeWMMA(StringRef name, MatrixElement element) {
+  return {.name = name,
+          .family = MatrixFamily::WMMA,
+          .element = element,
+          .m = 16,
+          .n = 16,
+          .k = 16,
+          .lhs = {{{16, 1, 1}}, {{16, 0, 1}, {2, 0, 0}}},
+          .rhs = {{{16, 0, 1}}, {{16, 1, 1}, {2, 0, 0}}},
+          .acc = {{{8, 1, 2}}, {{16, 0, 1}, {2, 1, 1}}},
+          .takesUnsigned = true};
+}
+
+/// Takes a left factor that lies as sums do. The halves of the wave then give
+/// each other their columns.
+static MatrixInstruction describeChainedWMMA(StringRef name,
+                                             MatrixElement element) {
+  MatrixInstruction result = describeWMMA(name, element);
+  result.lhs = result.acc;
+  return result;
+}
+
+/// All three matrices lie alike: eight lanes hold each quadrant.
+static MatrixInstruction describeSimdgroup(StringRef name,
+                                           MatrixElement element) {
+  Layout layout = {{{2, 1, 1}}, {{2, 1, 2}, {4, 0, 1}, {2, 1, 4}, {2, 0, 4}}};
+  MatrixInstruction result = {.name = name,
+                              .family = MatrixFamily::Simdgroup,
+                              .element = element,
+                              .m = 8,
+                              .n = 8,
+                              .k = 8,
+                              .lhs = layout,
+                              .rhs = layout,
+                              .acc = layout};
+  result.swizzleBytes = result.n * result.getElementBytes();
+  return result;
+}
+
 ArrayRef<MatrixInstruction>
 tile::getMatrixInstructions(const TargetInfo &target) {
   static const Instructions ampere = describeAmpere(),
                             hopper = describeHopper();
+  static const Instructions cdna2 = describeCDNA(MatrixUnit::CDNA2),
+                            cdna3 = describeCDNA(MatrixUnit::CDNA3);
+  static const Instructions rdna3 = {
+      describeWMMA("wmma.16x16x16.f16", MatrixElement::F16),
+      describeWMMA("wmma.16x16x16.bf16", MatrixElement::BF16),
+      describeWMMA("wmma.16x16x16.i8", MatrixElement::I8),
+      describeChainedWMMA("wmma.16x16x16.f16.chained", MatrixElement::F16),
+      describeChainedWMMA("wmma.16x16x16.bf16.chained", MatrixElement::BF16)};
+  static const Instructions apple = {
+      describeSimdgroup("simdgroup.8x8x8.f16", MatrixElement::F16),
+      describeSimdgroup("simdgroup.8x8x8.bf16", MatrixElement::BF16),
+      describeSimdgroup("simdgroup.8x8x8.f32", MatrixElement::F32)};
   switch (target.matrixUnit) {
   case MatrixUnit::Ampere:
     return ampere;
   case MatrixUnit::Hopper:
     return hopper;
+  case MatrixUnit::CDNA2:
+    return cdna2;
+  case MatrixUnit::CDNA3:
+    return cdna3;
+  case MatrixUnit::RDNA3:
+    return rdna3;
+  case MatrixUnit::Apple:
+    return apple;
   default:
     return {};
   }

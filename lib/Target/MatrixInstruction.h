@@ -41,6 +41,9 @@ struct MatrixInstruction {
   FactorAccess access = FactorAccess::Loads;
   /// Whether each integer factor can also be unsigned.
   bool takesUnsigned = false;
+  /// It stands for so many of the hardware's, each of which takes the next part
+  /// of both factors' registers. That lets a thread read longer runs.
+  int64_t steps = 1;
   /// So many subgroups run it together, each on the next `m` rows.
   int64_t subgroups = 1;
   /// If not zero, one instruction takes any multiple of `n` columns up to this.

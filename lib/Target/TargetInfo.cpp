@@ -41,11 +41,10 @@ describeNvidia(StringRef chip, int64_t sharedKiB, int64_t threadsPerCore,
 
 /// A core is a compute unit, or from gfx10 on a pair of them. Each of its SIMDs
 /// holds up to `wavesPerSIMD` waves, which share `registersPerLane`.
-static constexpr TargetInfo describeAMD(StringRef chip, int64_t waveSize,
-                                        int64_t wavesPerSIMD,
-                                        int64_t registersPerLane,
-                                        int64_t registerGranule,
-                                        int64_t sharedKiBPerCore) {
+static constexpr TargetInfo
+describeAMD(StringRef chip, int64_t waveSize, int64_t wavesPerSIMD,
+            int64_t registersPerLane, int64_t registerGranule,
+            int64_t sharedKiBPerCore, MatrixUnit unit) {
   return {.chip = chip,
           .architecture = Architecture::AMDGCN,
           .subgroupSize = waveSize,
@@ -61,7 +60,8 @@ static constexpr TargetInfo describeAMD(StringRef chip, int64_t waveSize,
           .maxRegistersPerThread = 256,
           .registersPerCore = kSchedulersPerCore * waveSize * registersPerLane,
           .maxThreadsPerCore = kSchedulersPerCore * waveSize * wavesPerSIMD,
-          .registerGranule = registerGranule};
+          .registerGranule = registerGranule,
+          .matrixUnit = unit};
 }
 
 /// The limits are those of nearly every desktop driver; the runtime checks each
@@ -104,7 +104,8 @@ static constexpr TargetInfo describeApple() {
           .maxRegistersPerThread = 128,
           .registersPerCore = 53248,
           .maxThreadsPerCore = 1024,
-          .registerGranule = 4};
+          .registerGranule = 4,
+          .matrixUnit = MatrixUnit::Apple};
 }
 
 /// A core is a tile, and a thread one of its workers. Shared memory and private
@@ -138,10 +139,10 @@ static constexpr TargetInfo kTargets[] = {
     describeNvidia("sm_90", 227, 2048, MatrixUnit::Hopper),
     describeNvidia("sm_100", 227, 2048),
     describeNvidia("sm_120", 99, 1536),
-    describeAMD("gfx906", 64, 10, 256, 4, 64),
-    describeAMD("gfx90a", 64, 8, 512, 8, 64),
-    describeAMD("gfx942", 64, 8, 512, 8, 64),
-    describeAMD("gfx1100", 32, 16, 1536, 24, 128),
+    describeAMD("gfx906", 64, 10, 256, 4, 64, MatrixUnit::None),
+    describeAMD("gfx90a", 64, 8, 512, 8, 64, MatrixUnit::CDNA2),
+    describeAMD("gfx942", 64, 8, 512, 8, 64, MatrixUnit::CDNA3),
+    describeAMD("gfx1100", 32, 16, 1536, 24, 128, MatrixUnit::RDNA3),
     describeVulkan(32),
     describeApple(),
     describeIPU("ipu2"),

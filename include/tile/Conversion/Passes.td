@@ -26,7 +26,8 @@ def ConvertTileToGPU : Tile_Pass<"convert-tile-to-gpu"> {
     Option<"upstreamOnly", "upstream-only", "bool", "true",
            "Leave no tile.param, and no reduction that upstream cannot lower">
   ];
-  let dependentDialects = ["::mlir::arith::ArithDialect",
+  let dependentDialects = ["::mlir::amdgpu::AMDGPUDialect",
+                           "::mlir::arith::ArithDialect",
                            "::mlir::cf::ControlFlowDialect",
                            "::mlir::gpu::GPUDialect",
                            "::mlir::LLVM::LLVMDialect",

@@ -48,7 +48,7 @@ public:
   /// Adds patterns for the `gpu` ops inside kernels, the approximations that
   /// `tile-expand-math` leaves, and the math functions that need a library.
   /// The shared patterns have a benefit of one.
-  virtual void populatePatterns(const LLVMTypeConverter &converter,
+  virtual void populatePatterns(LLVMTypeConverter &converter,
                                 RewritePatternSet &patterns) const = 0;
 };
 

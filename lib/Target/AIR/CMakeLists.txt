@@ -15,6 +15,7 @@ add_tile_library(TileAIR
   Module/Atomics.cpp
   Module/Intrinsics.cpp
   Module/Legalize.cpp
+  Module/Matrices.cpp
   Module/Metadata.cpp
   Module/Printer.cpp
   Module/Verifier.cpp

@@ -144,6 +144,7 @@ public:
     sourceTypes[kernel.getName()] = kernel.getFunctionType();
     addBuiltinParameters(kernel);
     expandWhatMetalLacks(kernel);
+    callMatrixProducts(kernel);
   }
 
   StringRef getDialectName() const override {
@@ -164,7 +165,7 @@ public:
     return success();
   }
 
-  void populatePatterns(const LLVMTypeConverter &converter,
+  void populatePatterns(LLVMTypeConverter &converter,
                         RewritePatternSet &patterns) const override {
     populateAIRPatterns(converter, patterns);
   }

@@ -30,6 +30,9 @@ void bindParametersToSlots(LLVM::LLVMFuncOp kernel, TypeRange sourceTypes);
 /// Expands the math functions that Metal lacks, or computes too coarsely.
 void expandWhatMetalLacks(gpu::GPUFuncOp kernel);
 
+/// Leaves the calls that `air::lowerMatrixProducts` finishes.
+void callMatrixProducts(gpu::GPUFuncOp kernel);
+
 void populateAIRPatterns(const LLVMTypeConverter &converter,
                          RewritePatternSet &patterns);
 

@@ -7,7 +7,9 @@
 #include "Conversion/ExpandMath/PortableFunctions.h"
 #include "Conversion/KernelsToLLVM/Approximations.h"
 #include "Conversion/KernelsToLLVM/KernelsToLLVM.h"
+#include "Conversion/SubgroupProducts.h"
 #include "Target/AIR/Lowering.h"
+#include "Target/AIR/Module/AIR.h"
 
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Dialect/LLVMIR/FunctionCallUtils.h"
@@ -260,6 +262,24 @@ void tile::expandWhatMetalLacks(gpu::GPUFuncOp kernel) {
     rewriter.replaceOp(
         op, zipElements(rewriter, op->getLoc(), op->getOperands(), expand));
   });
+}
+
+void tile::callMatrixProducts(gpu::GPUFuncOp kernel) {
+  lowerSubgroupProducts(
+      kernel,
+      [](OpBuilder &builder, Operation *op,
+         ValueRange operands) -> ElementPair {
+        StringRef suffix = operands.front().getType().isF16() ? ".f16" : ".f32";
+        Value sums =
+            callAIR(builder, op, air::kScalarProductStem + suffix,
+                    VectorType::get(2, builder.getF32Type()), operands);
+        auto extract = [&](int64_t position) -> Value {
+          return LLVM::ExtractElementOp::create(
+              builder, op->getLoc(), sums,
+              createInteger(builder, op->getLoc(), 32, position));
+        };
+        return {extract(0), extract(1)};
+      });
 }
 
 void tile::populateAIRPatterns(const LLVMTypeConverter &converter,

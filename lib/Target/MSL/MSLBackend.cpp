@@ -17,6 +17,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <spirv_cross/spirv_cross_c.h>
 
@@ -33,6 +34,33 @@ static constexpr StringLiteral kPrologue = R"(
 #pragma METAL fp math_mode(safe)
 #pragma METAL fp contract(off)
 )";
+
+/// The parameters are a function's name and the type of its factors.
+static constexpr const char *kProductFunction =
+    R"(float2 {0}({1} a0, {1} a1, {1} b0, {1} b1, float c0, float c1)
+{{
+    simdgroup_matrix<{1}, 8, 8> a, b;
+    simdgroup_matrix<float, 8, 8> c, d;
+    a.thread_elements()[0] = a0;
+    a.thread_elements()[1] = a1;
+    b.thread_elements()[0] = b0;
+    b.thread_elements()[1] = b1;
+    c.thread_elements()[0] = c0;
+    c.thread_elements()[1] = c1;
+    simdgroup_multiply_accumulate(d, a, b, c);
+    return float2(d.thread_elements()[0], d.thread_elements()[1]);)";
+
+/// Fills in the functions that stand for matrix products.
+static std::string defineProducts(std::string source) {
+  for (StringRef factor : {"Half", "Float"}) {
+    std::string name = (kProductFunctionStem + factor).str();
+    size_t start = source.find("float2 " + name + "(");
+    if (start != std::string::npos)
+      source.replace(start, source.find("\n}", start) - start,
+                     llvm::formatv(kProductFunction, name, factor.lower()));
+  }
+  return source;
+}
 
 /// The prologue forbids contraction for the whole file. SPIRV-Cross would call
 /// an unoptimised function for each op instead, and lose the sign of zero.
@@ -113,7 +141,7 @@ static llvm::Expected<std::string> translate(ArrayRef<uint32_t> words,
   const char *source = nullptr;
   if (spvc_compiler_compile(compiler, &source))
     return fail();
-  return source;
+  return defineProducts(source);
 }
 
 /// Whether `name` is no keyword, no macro, and hides nothing that `source`

@@ -174,7 +174,7 @@ public:
     return success();
   }
 
-  void populatePatterns(const LLVMTypeConverter &converter,
+  void populatePatterns(LLVMTypeConverter &converter,
                         RewritePatternSet &patterns) const override {
     // These would also call libdevice for ops that are instructions.
     populateGpuToNVVMConversionPatterns(converter, patterns, /*benefit=*/0);

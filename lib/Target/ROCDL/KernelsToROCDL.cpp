@@ -11,7 +11,9 @@
 #include "Target/ROCDL/Passes.h"
 #include "Target/TargetInfo.h"
 
+#include "mlir/Conversion/AMDGPUToROCDL/AMDGPUToROCDL.h"
 #include "mlir/Conversion/GPUToROCDL/GPUToROCDLPass.h"
+#include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -39,6 +41,52 @@ static void allowNativeAtomics(LLVM::LLVMFuncOp kernel, ROCDLDialect &dialect) {
   });
 }
 
+static bool isMatrixProduct(OperationName name) {
+  return name.getStringRef() == amdgpu::MFMAOp::getOperationName() ||
+         name.getStringRef() == amdgpu::WMMAOp::getOperationName();
+}
+
+/// On a `gpu.barrier`: it need not order global memory.
+static constexpr StringLiteral kSharedOnlyAttrName = "tile.shared_only";
+
+/// Marks the barriers before which each use of a buffer that may change has
+/// been ordered already. To order global memory, RDNA waits for all loads, also
+/// those that run ahead; so a loop of its products gets one barrier before it.
+static void markSharedOnlyBarriers(gpu::GPUFuncOp kernel) {
+  Block &body = kernel.front();
+  DenseSet<Operation *> users;
+  for (BlockArgument buffer :
+       body.getArguments().take_front(kernel.getNumArguments()))
+    if (isa<MemRefType>(buffer.getType()) &&
+        !kernel.getArgAttr(buffer.getArgNumber(),
+                           LLVM::LLVMDialect::getReadonlyAttrName()))
+      for (Operation *user : buffer.getUsers())
+        users.insert(body.findAncestorOpInBlock(*user));
+  bool isOrdered = true;
+  for (Operation &op : body) {
+    if (users.contains(&op)) {
+      isOrdered = false;
+      continue;
+    }
+    if (!isOrdered && isa<LoopLikeOpInterface>(op) &&
+        op.walk([](amdgpu::WMMAOp) {
+            return WalkResult::interrupt();
+          }).wasInterrupted()) {
+      OpBuilder builder(&op);
+      gpu::BarrierOp::create(builder, op.getLoc());
+      isOrdered = true;
+    }
+    if (!isOrdered) {
+      isOrdered = isa<gpu::BarrierOp>(op);
+      continue;
+    }
+    op.walk([](gpu::BarrierOp barrier) {
+      barrier->setAttr(kSharedOnlyAttrName,
+                       UnitAttr::get(barrier.getContext()));
+    });
+  }
+}
+
 namespace {
 
 /// `s_barrier` between fences that cover global as well as shared memory.
@@ -48,7 +96,20 @@ struct BarrierLowering : ConvertOpToLLVMPattern<gpu::BarrierOp> {
   LogicalResult
   matchAndRewrite(gpu::BarrierOp op, OpAdaptor,
                   ConversionPatternRewriter &rewriter) const override {
-    rewriter.replaceOpWithNewOp<ROCDL::BarrierOp>(op);
+    if (!op->hasAttr(kSharedOnlyAttrName)) {
+      rewriter.replaceOpWithNewOp<ROCDL::BarrierOp>(op);
+      return success();
+    }
+    auto fence = [&](LLVM::AtomicOrdering ordering) {
+      LLVM::FenceOp::create(rewriter, op.getLoc(), ordering, "workgroup")
+          ->setAttr(LLVM::LLVMDialect::getMmraAttrName(),
+                    rewriter.getAttr<LLVM::MMRATagAttr>("amdgpu-synchronize-as",
+                                                        "local"));
+    };
+    fence(LLVM::AtomicOrdering::release);
+    ROCDL::SBarrierOp::create(rewriter, op.getLoc());
+    fence(LLVM::AtomicOrdering::acquire);
+    rewriter.eraseOp(op);
     return success();
   }
 };
@@ -94,18 +155,19 @@ public:
     return success();
   }
 
-  void populatePatterns(const LLVMTypeConverter &converter,
+  void populatePatterns(LLVMTypeConverter &converter,
                         RewritePatternSet &patterns) const override {
     amdgpu::Chipset chipset = *amdgpu::Chipset::parse(target.chip);
     RewritePatternSet upstream(patterns.getContext());
     populateGpuToROCDLConversionPatterns(converter, upstream,
                                          gpu::amd::Runtime::HIP, chipset);
+    populateAMDGPUToROCDLConversionPatterns(converter, upstream, chipset);
     // It would also call ocml for ops that are instructions.
     for (std::unique_ptr<RewritePattern> &pattern :
          upstream.getNativePatterns())
       if (std::optional<OperationName> root = pattern->getRootKind();
           root && (isa_and_present<gpu::GPUDialect>(root->getDialect()) ||
-                   needsMathLibrary(*root)))
+                   isMatrixProduct(*root) || needsMathLibrary(*root)))
         patterns.add(std::move(pattern));
 
     populateCrossLanePatterns(converter, patterns, chipset,
@@ -136,8 +198,10 @@ struct ConvertKernelsToROCDLPass
   void runOnOperation() override {
     const TargetInfo *target =
         lookupTarget(chip, getOperation().getLoc(), Architecture::AMDGCN);
-    if (!target ||
-        failed(convertKernelsToLLVM(getOperation(), ROCDLHooks(*target))))
+    if (!target)
+      return signalPassFailure();
+    getOperation().walk(markSharedOnlyBarriers);
+    if (failed(convertKernelsToLLVM(getOperation(), ROCDLHooks(*target))))
       signalPassFailure();
   }
 };

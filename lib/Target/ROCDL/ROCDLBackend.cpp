@@ -22,6 +22,9 @@ using namespace mlir;
 using namespace mlir::tile;
 
 static constexpr StringLiteral kTriple = "amdgcn-amd-amdhsa";
+/// With registers of 16 bits, LLVM moves the halves of a loaded vector at once,
+/// and so waits for loads that should run ahead.
+static constexpr StringLiteral kFeatures = "-real-true16";
 /// Older than LLVM's default, so that more releases of ROCm load the code.
 static constexpr uint32_t kCodeObjectVersion = 500;
 
@@ -71,7 +74,7 @@ public:
     // The comments hold each kernel's occupancy.
     options.MCOptions.AsmVerbose = true;
     return std::unique_ptr<llvm::TargetMachine>(amdgcn->createTargetMachine(
-        triple, target.chip, /*Features=*/"", options, std::nullopt));
+        triple, target.chip, kFeatures, options, std::nullopt));
   }
 
   llvm::Expected<std::string>

@@ -7,6 +7,8 @@
 #include "Target/SPIRV/Lowering.h"
 
 #include "Conversion/CompareAndSwap.h"
+#include "Conversion/SubgroupProducts.h"
+#include "Target/SPIRV/Passes.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -235,6 +237,29 @@ static Value lowerReduction(ScalarBuilder &b, gpu::SubgroupReduceOp op,
   return x;
 }
 
+static ElementPair callProduct(OpBuilder &builder, Operation *op,
+                               ValueRange operands) {
+  Location loc = op->getLoc();
+  auto module = op->getParentOfType<spirv::ModuleOp>();
+  StringRef factor = operands.front().getType().isF16() ? "Half" : "Float";
+  std::string name = (kProductFunctionStem + factor).str();
+  Type pair = VectorType::get(2, builder.getF32Type());
+  if (!module.lookupSymbol(name)) {
+    auto inner = OpBuilder::atBlockBegin(module.getBody());
+    auto function = spirv::FuncOp::create(
+        inner, loc, name, inner.getFunctionType(operands.getTypes(), pair));
+    inner.setInsertionPointToStart(function.addEntryBlock());
+    spirv::ReturnValueOp::create(inner, loc,
+                                 spirv::UndefOp::create(inner, loc, pair));
+  }
+  Value sums = spirv::FunctionCallOp::create(
+                   builder, loc, pair,
+                   FlatSymbolRefAttr::get(op->getContext(), name), operands)
+                   .getReturnValue();
+  return {spirv::CompositeExtractOp::create(builder, loc, sums, 0),
+          spirv::CompositeExtractOp::create(builder, loc, sums, 1)};
+}
+
 //===----------------------------------------------------------------------===//
 // Order
 //===----------------------------------------------------------------------===//
@@ -251,6 +276,7 @@ static MemorySemantics getBufferSemantics(LLVM::AtomicOrdering ordering) {
 
 LogicalResult tile::lowerCooperation(Operation *function, Buffers &buffers,
                                      Subgroup subgroup) {
+  lowerSubgroupProducts(function, callProduct);
   WalkResult result = function->walk([&](Operation *op) {
     ScalarBuilder b(op);
     return TypeSwitch<Operation *, WalkResult>(op)

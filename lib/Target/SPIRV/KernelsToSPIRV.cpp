@@ -182,7 +182,8 @@ Subgroup EntryPoint::bindIds(gpu::GPUFuncOp kernel, int64_t subgroupSize) {
   Type i32 = b.getI32Type();
   bool usesLanes = false;
   kernel.walk([&](Operation *op) {
-    if (isa<gpu::ShuffleOp, gpu::SubgroupReduceOp>(op))
+    if (isa<gpu::ShuffleOp, gpu::SubgroupMmaComputeOp, gpu::SubgroupReduceOp>(
+            op))
       usesLanes = true;
   });
   // Vulkan does not say which lane an invocation's index is.

@@ -21,6 +21,11 @@ namespace mlir::tile {
 /// push constants: the binding of each. Scalars of one binding form a struct.
 constexpr llvm::StringLiteral kBindingsAttrName = "tile.bindings";
 
+/// SPIRV-Cross has no matrices. For Metal, a product calls a function with this
+/// name and `Half` or `Float`, whose body the translation supplies. It takes
+/// the thread's two elements of each matrix, and returns a vector of two.
+constexpr llvm::StringLiteral kProductFunctionStem = "tileMultiply";
+
 /// Takes kernels to the SPIR-V dialect, and host code to the GPU-dialect form.
 void buildTileToSPIRVPipeline(OpPassManager &pm,
                               const CommonPipelineOptions &options);

@@ -36,8 +36,20 @@ CROWDED = f"""func.func @kernel({SCALARS[0]}, %m: memref<32xindex>, {", ".join(S
   return
 }}"""
 
+PRODUCTS = """func.func @products(%h: memref<16x16xf16>, %f: memref<16x16xf32>) {
+  %c1 = arith.constant 1 : index
+  tile.launch (%i) in (%c1) threads(64) {
+    %x = tile.load %h[%i, %i] : memref<16x16xf16> -> tensor<16x16xf16>
+    %y = tile.load %f[%i, %i] : memref<16x16xf32> -> tensor<16x16xf32>
+    %p = tile.dot %x, %x, %y : tensor<16x16xf16>, tensor<16x16xf16> -> tensor<16x16xf32>
+    %q = tile.dot %p, %y, %y : tensor<16x16xf32>, tensor<16x16xf32> -> tensor<16x16xf32>
+    tile.store %q, %f[%i, %i] : tensor<16x16xf32>, memref<16x16xf32>
+  }
+  return
+}"""
+
 examples = [(EXAMPLES / f"{name}.mlir").read_text() for name in ("rmsnorm", "softmax", "histogram")]
-source = "\n".join([*examples, CROWDED])
+source = "\n".join([*examples, CROWDED, PRODUCTS])
 library, program = Library(source), Program(source)
 assert "[[clang::optnone]]" not in library.source
 
@@ -55,6 +67,8 @@ for offset in (0, 1):
 x = rng.normal(size=(2, 1500)).astype("f4")
 compare("softmax", x, np.zeros_like(x), rtol=1e-5)
 compare("histogram", rng.integers(-2, 12, 500, "i4"), np.ones(10, "i4"))
+compare("products", *(rng.integers(-5, 6, (16, 16)).astype(t) for t in ("f2", "f4")))
+assert all(f"simdgroup_matrix<{t}, 8, 8> a" in library.source for t in ("half", "float"))
 scalars = [value for n in range(8) for value in (-100 + n, 2**40 + n, 300 * n, n % 2)]
 scalars.insert(1, np.zeros(32, "i8"))
 compare("kernel", *scalars, np.zeros(4, "i4"), np.nan, np.ones((), bool))

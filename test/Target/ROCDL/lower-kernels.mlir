@@ -23,6 +23,32 @@ gpu.func @ids(%out: memref<?xindex>) kernel attributes {known_block_size = array
   gpu.return
 }
 
+// A barrier orders global memory only if a buffer that may change was used since the last one.
+// CHECK-LABEL: llvm.func @barriers
+//       CHECK:   llvm.fence syncscope("workgroup") release {llvm.mmra
+//  CHECK-NEXT:   rocdl.s.barrier
+//       CHECK:   llvm.store
+//  CHECK-NEXT:   rocdl.barrier
+//       CHECK:   rocdl.s.barrier
+//       CHECK:   rocdl.barrier
+//       CHECK:   llvm.store
+gpu.func @barriers(%in: memref<?xf32> {llvm.readonly}, %out: memref<?xf32>) kernel
+    attributes {known_block_size = array<i32: 128, 1, 1>} {
+  %thread = gpu.thread_id x
+  %x = memref.load %in[%thread] : memref<?xf32>
+  gpu.barrier
+  memref.store %x, %out[%thread] : memref<?xf32>
+  gpu.barrier
+  %c1 = arith.constant 1 : index
+  %end = gpu.block_id x
+  gpu.barrier
+  scf.for %i = %c1 to %end step %c1 {
+    gpu.barrier
+    memref.store %x, %out[%i] : memref<?xf32>
+  }
+  gpu.return
+}
+
 // A fused add would give each lane its own sum, and so would two different NaNs.
 // CHECK-LABEL: llvm.func @lanes_agree
 //       CHECK:   %[[PRODUCT:.*]] = llvm.fmul

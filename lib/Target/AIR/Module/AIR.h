@@ -59,6 +59,12 @@ Value *call(llvm::IRBuilderBase &builder, const llvm::Twine &name, Type *result,
 /// `i32`, `f16` and so on.
 std::string getSuffix(Type *type);
 
+/// What holds an 8x8 matrix of a SIMD group.
+llvm::FixedVectorType *getMatrixType(Type *element);
+
+/// The function that adds a product of matrices of `factor` to one of f32.
+std::string getMatrixProductName(Type *factor);
+
 //===--- Legalisation -----------------------------------------------------===//
 
 /// Cleans up what the LLVM dialect gave, and leaves only what `verify` allows.
@@ -75,6 +81,13 @@ bool needsCoherence(const llvm::Instruction &access);
 /// Replaces LLVM's intrinsics, conversions between integers and floats, and
 /// arithmetic on bf16, which all have to be scalar.
 void lowerArithmetic(llvm::Function &kernel);
+
+/// Until vectors have been split, a matrix product is a call of `air.STEM.TYPE`
+/// on the thread's two elements of each matrix, which returns a vector of two.
+constexpr llvm::StringLiteral kScalarProductStem = "tile_matrix_product";
+
+/// Gives each such call the name and the types that AIR knows.
+void lowerMatrixProducts(llvm::Function &kernel);
 
 //===--- Output -----------------------------------------------------------===//
 

@@ -93,6 +93,12 @@ void TableBuilder::addCollectives() {
     add(Convergent, "simd_shuffle" + mode + ".f32", f32, {f32, lane});
     add(Convergent, "simd_shuffle" + mode + ".u.i32", i32, {i32, lane});
   }
+  Type *sums = air::getMatrixType(f32);
+  for (Type *element : {types.getHalfTy(), f32}) {
+    Type *factor = air::getMatrixType(element);
+    add(Convergent, air::getMatrixProductName(element), sums,
+        {factor, factor, sums});
+  }
 }
 
 // An atomic ends with its order, its scope and whether it is volatile.

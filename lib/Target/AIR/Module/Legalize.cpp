@@ -219,6 +219,7 @@ void air::legalize(Module &module) {
   forEachKernel(storeBooleansAsBytes);
   forEachKernel(lowerAtomics);
   forEachKernel(lowerArithmetic);
+  forEachKernel(lowerMatrixProducts);
   annotateIntrinsics(module);
   runPasses(module, /*machine=*/nullptr, "function(early-cse)");
 

@@ -52,6 +52,14 @@ static bool isAllowedOperand(const Value *value) {
   return !constant || isAllowedConstant(*constant);
 }
 
+/// A thread has only the first two elements of a matrix.
+static bool isAllowedPosition(Type *vector, const Value *position) {
+  const auto *constant = dyn_cast<ConstantInt>(position);
+  if (!constant || vector != air::getMatrixType(vector->getScalarType()))
+    return constant && isElementOrVector(vector);
+  return constant->getValue().ult(2);
+}
+
 bool air::countsBytes(const Value *address) {
   const auto *step = dyn_cast<GetElementPtrInst>(address);
   return step && step->getSourceElementType()->isIntegerTy(8);
@@ -102,8 +110,8 @@ static bool isAllowed(const Instruction &instruction) {
     return isElementOrVector(type) && isElementOrVector(getOperandType());
   case Instruction::ExtractElement:
   case Instruction::InsertElement:
-    return isElementOrVector(getOperandType()) &&
-           isa<ConstantInt>(*std::prev(instruction.op_end()));
+    return isAllowedPosition(getOperandType(),
+                             *std::prev(instruction.op_end()));
   case Instruction::PtrToInt:
     return type->isIntegerTy(64);
   case Instruction::GetElementPtr:
