@@ -9,6 +9,7 @@ add_tile_library(TileTritonToTile
   MathFunctions.cpp
   Raise/Blocks.cpp
   Raise/Forms.cpp
+  Raise/Influence.cpp
   Raise/Polynomial.cpp
   Raise/RaiseAccesses.cpp
   Raise/Symbols.cpp

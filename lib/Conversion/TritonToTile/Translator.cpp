@@ -13,6 +13,7 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -171,18 +172,18 @@ LogicalResult Translator::translateOp(Operation *op) {
             tt::AtomicRMWOp, tt::AtomicStoreOp, tt::DescriptorReduceOp,
             tt::ExternOp, tt::MapOp, tt::ReduceOp, tt::ScanOp>(
           [&](auto typed) { return translate(typed); })
-      .Case<arith::ConstantOp, arith::SelectOp, tt::AddPtrOp, tt::AdvanceOp,
-            tt::AssertOp, tt::BitcastOp, tt::BroadcastOp, tt::CatOp,
-            tt::ClampOp, tt::DescriptorGatherOp, tt::DescriptorLoadOp,
-            tt::DescriptorScatterOp, tt::DescriptorStoreOp, tt::DotOp,
-            tt::ExpandDimsOp, tt::GatherOp, tt::HistogramOp, tt::JoinOp,
-            tt::LoadOp, tt::MakeBlockPointerOp, tt::MakeDescriptorOp,
-            tt::MakeRangeOp, tt::PrintOp, tt::ReshapeOp, tt::SplatOp,
-            tt::SplitOp, tt::StoreOp, tt::TransOp, tt::UnsplatOp, ub::PoisonOp>(
-          [&](auto typed) {
-            translate(typed);
-            return success();
-          })
+      .Case<arith::ConstantOp, arith::DivFOp, arith::SelectOp, tt::AddPtrOp,
+            tt::AdvanceOp, tt::AssertOp, tt::BitcastOp, tt::BroadcastOp,
+            tt::CatOp, tt::ClampOp, tt::DescriptorGatherOp,
+            tt::DescriptorLoadOp, tt::DescriptorScatterOp,
+            tt::DescriptorStoreOp, tt::DotOp, tt::ExpandDimsOp, tt::GatherOp,
+            tt::HistogramOp, tt::JoinOp, tt::LoadOp, tt::MakeBlockPointerOp,
+            tt::MakeDescriptorOp, tt::MakeRangeOp, tt::PrintOp, tt::ReshapeOp,
+            tt::SplatOp, tt::SplitOp, tt::StoreOp, tt::TransOp, tt::UnsplatOp,
+            ub::PoisonOp>([&](auto typed) {
+        translate(typed);
+        return success();
+      })
       // Accesses and launches are in order already; assumptions are not
       // trusted.
       .Case<gpu::BarrierOp, LLVM::AssumeOp, tt::LaunchDependentsOp,
@@ -270,6 +271,18 @@ void Translator::translate(arith::ConstantOp op) {
   if (auto elements = dyn_cast<DenseElementsAttr>(value))
     value = elements.reshape(cast<ShapedType>(getTileType(op.getType())));
   set(op, b.make<arith::ConstantOp>(value));
+}
+
+/// Triton allows this division of f32 two ulp. A product with the reciprocal is
+/// that close if the divisor is a constant in the usual range.
+void Translator::translate(arith::DivFOp op) {
+  arith::FastMathFlags flags = op.getFastmath();
+  APFloat divisor(0.0F);
+  if (getElementTypeOrSelf(op.getType()).isF32() &&
+      matchPattern(op.getRhs(), m_ConstantFloat(&divisor)) &&
+      divisor.isNormal() && (APFloat(1.0F) / divisor).isNormal())
+    flags = flags | arith::FastMathFlags::arcp;
+  set(op, b.make<arith::DivFOp>(get(op.getLhs()), get(op.getRhs()), flags));
 }
 
 void Translator::translate(arith::SelectOp op) {

@@ -59,6 +59,7 @@ private:
   LogicalResult translate(scf::ForOp op);
   LogicalResult translate(scf::IfOp op);
   void translate(arith::ConstantOp op);
+  void translate(arith::DivFOp op);
   void translate(arith::SelectOp op);
   void translate(ub::PoisonOp op);
   void translate(tt::AssertOp op);

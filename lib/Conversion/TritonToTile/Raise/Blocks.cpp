@@ -53,7 +53,8 @@ private:
   /// What no dimension accounts for yet.
   Polynomial start;
   SmallVector<Draft, 2> axes, leading;
-  SmallVector<Conjunct> uniform;
+  /// Polynomials of the host. If one is negative, nothing is accessed.
+  SmallVector<Polynomial, 1> switches;
   ViewBlock block;
 };
 } // namespace
@@ -97,10 +98,11 @@ bool BlockFinder::claimEnd(Draft &draft) {
 }
 
 LogicalResult BlockFinder::applyMask() {
-  SmallVector<Conjunct> conjuncts;
+  SmallVector<Conjunct> conjuncts = forms.getUsedElements(access);
   if (access.getMask() &&
       failed(forms.getConjuncts(access.getMask(), /*holds=*/true, conjuncts)))
     return failure();
+  SmallVector<Conjunct> uniform;
   for (const Conjunct &conjunct : conjuncts) {
     Polynomial slack = conjunct.slack.value_or(0);
     Polynomial moving = slack.termsWith(Symbols::isAxis);
@@ -127,8 +129,12 @@ LogicalResult BlockFinder::applyMask() {
 }
 
 /// A condition such as `row < rows` makes a dimension of `row`, if `start` has
-/// a multiple of it.
+/// a multiple of it. Returns whether the block then needs no guard for it.
 bool BlockFinder::claimGuard(const Polynomial &slack, bool isImplied) {
+  if (!symbols.varies(slack)) {
+    switches.push_back(slack);
+    return isImplied;
+  }
   auto varies = [&](Variable variable) { return symbols.varies(variable); };
   std::map<Monomial, Polynomial> factors = start.collect(varies);
   Polynomial moving = symbols.getVaryingTerms(slack);
@@ -158,11 +164,11 @@ void BlockFinder::applyBranches() {
       // Those that were found before a failure hold all the same.
       (void)forms.getConjuncts(branch.getCondition(),
                                inner == branch.thenBlock(), conjuncts);
-      size_t known = leading.size();
+      bool isUsed = false;
       for (const Conjunct &conjunct : conjuncts)
         if (conjunct.slack && !conjunct.slack->hasWrapped())
-          claimGuard(*conjunct.slack, /*isImplied=*/true);
-      return leading.size() > known;
+          isUsed |= claimGuard(*conjunct.slack, /*isImplied=*/true);
+      return isUsed;
     });
   }
 }
@@ -271,7 +277,10 @@ BlockFinder::find(const std::optional<Polynomial> &bufferSize) {
   if (!offsets.low || !offsets.high)
     return std::nullopt;
   forms.assume(*offsets.low);
-  forms.assume(*bufferSize - 1 - (*offsets.high + last));
+  Polynomial room = *bufferSize - 1 - (*offsets.high + last);
+  for (const Polynomial &slack : switches)
+    room = symbols.get(Kind::Maximum, room, slack * -1 - 1);
+  forms.assume(room);
   return block;
 }
 

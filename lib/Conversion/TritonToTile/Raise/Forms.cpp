@@ -6,6 +6,8 @@
 
 #include "Conversion/TritonToTile/Raise/Forms.h"
 
+#include "Conversion/TritonToTile/Raise/Influence.h"
+
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -188,9 +190,34 @@ MaybePolynomial Forms::derive(Operation *op) {
   return *lhs * (int64_t{1} << shift);
 }
 
-/// A run of numbers that starts at a multiple of its length has one quotient by
-/// another such multiple, and its remainders are a run as well.
+/// Matrix products wrap the rows past the end round, so that loads need no
+/// mask, and then store none of those rows.
+bool Forms::isUnusedPastDivisor(Value remainder, const Polynomial &dividend,
+                                const Polynomial &divisor) {
+  if (getShape(remainder.getType()).size() != 1)
+    return false;
+  FailureOr<Influence> influence = findInfluence(remainder);
+  if (failed(influence))
+    return false;
+  auto getSlack = [&](int64_t axis) {
+    return moveAxes(divisor - 1 - dividend, Polynomial::of(axis));
+  };
+  for (auto [scatter, axis] : influence->scatters) {
+    SmallVector<Conjunct> conjuncts;
+    if (scatter.getMask())
+      (void)getConjuncts(scatter.getMask(), /*holds=*/true, conjuncts);
+    if (llvm::none_of(conjuncts, [&](const Conjunct &conjunct) {
+          return conjunct.slack == getSlack(axis);
+        }))
+      return false;
+  }
+  for (auto [gather, axis] : influence->gathers)
+    usedElements[gather].push_back({getSlack(axis), nullptr});
+  return true;
+}
+
 MaybePolynomial Forms::deriveDivision(Operation *op, bool isQuotient) {
+  Value result = op->getResult(0);
   MaybePolynomial dividend = getNatural(op->getOperand(0)),
                   divisor = getNatural(op->getOperand(1));
   if (!dividend || !divisor || symbols.varies(*divisor))
@@ -198,22 +225,23 @@ MaybePolynomial Forms::deriveDivision(Operation *op, bool isQuotient) {
   Polynomial run = dividend->termsWith(Symbols::isAxis),
              first = *dividend - run;
   int64_t length = run == 0 ? 1 : 0;
-  for (auto [axis, size] :
-       llvm::enumerate(getShape(op->getResult(0).getType())))
+  for (auto [axis, size] : llvm::enumerate(getShape(result.getType())))
     if (run == Polynomial::of(axis))
       length = size;
-  if (length == 0 || first.getCommonFactor() % length != 0)
-    return std::nullopt;
 
-  Polynomial rest = symbols.get(Kind::Remainder, *divisor, length);
-  if (rest != 0 && !betsOnDivisors)
-    return std::nullopt;
-  assume(rest * -1);
-  assume(*divisor - 1);
-  Polynomial runs = symbols.get(isQuotient ? Kind::Quotient : Kind::Remainder,
-                                first.divideBy(length),
-                                symbols.get(Kind::Quotient, *divisor, length));
-  return isQuotient ? runs : runs * length + run;
+  // A run that starts at a multiple of its length has one quotient by another
+  // such multiple, and its remainders are a run as well.
+  if (length > 0 && first.getCommonFactor() % length == 0 &&
+      divisor->getCommonFactor() % length == 0) {
+    assume(*divisor - 1);
+    Polynomial runs =
+        symbols.get(isQuotient ? Kind::Quotient : Kind::Remainder,
+                    first.divideBy(length), divisor->divideBy(length));
+    return isQuotient ? runs : runs * length + run;
+  }
+  if (!isQuotient && isUnusedPastDivisor(result, *dividend, *divisor))
+    return dividend;
+  return std::nullopt;
 }
 
 /// A value that gains the same on each trip is linear in the loop's counter.

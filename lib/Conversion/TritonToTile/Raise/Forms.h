@@ -41,6 +41,11 @@ public:
   /// Appends the operands of the conjunction that `mask` is.
   LogicalResult getConjuncts(Value mask, bool holds,
                              SmallVectorImpl<Conjunct> &conjuncts);
+  /// More conjuncts for a gather whose index has been asked for. The index is
+  /// right only where they hold, but no other element is ever used.
+  SmallVector<Conjunct> getUsedElements(Operation *gather) const {
+    return usedElements.lookup(gather);
+  }
   /// The values that `polynomial` takes anywhere in a tile of `shape`.
   Interval getInterval(const Polynomial &polynomial,
                        ArrayRef<int64_t> shape = {});
@@ -53,9 +58,6 @@ public:
   const Conditions &getAssumed() const { return assumed; }
 
   Symbols symbols;
-  /// Whether to bet that a divisor that only the host knows is a multiple of
-  /// the tile's size.
-  bool betsOnDivisors = false;
 
 private:
   /// Answers, with what each assumed.
@@ -69,6 +71,8 @@ private:
   std::optional<Polynomial> derive(Operation *op);
   std::optional<Polynomial> deriveCarried(BlockArgument carried);
   std::optional<Polynomial> deriveDivision(Operation *op, bool isQuotient);
+  bool isUnusedPastDivisor(Value remainder, const Polynomial &dividend,
+                           const Polynomial &divisor);
   std::optional<Polynomial> getNatural(Value value);
   std::optional<Polynomial> getSlack(arith::CmpIOp comparison, bool holds);
   bool assumeFits(const Polynomial &polynomial, ArrayRef<int64_t> shape,
@@ -85,6 +89,7 @@ private:
   unsigned depth = 0;
   Cache<Value, std::optional<Polynomial>> congruents;
   Cache<Variable, Interval> intervals;
+  DenseMap<Operation *, SmallVector<Conjunct>> usedElements;
 };
 
 } // namespace mlir::tile

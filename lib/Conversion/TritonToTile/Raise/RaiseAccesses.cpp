@@ -47,15 +47,6 @@ static void hoistInvariants(LaunchOp launch) {
   });
 }
 
-static bool feedsDot(Value tile, unsigned depth = 0) {
-  constexpr unsigned kMaxDepth = 3;
-  return llvm::any_of(tile.getUsers(), [&](Operation *user) {
-    return isa<DotOp>(user) ||
-           (depth < kMaxDepth && user->getNumResults() == 1 &&
-            feedsDot(user->getResult(0), depth + 1));
-  });
-}
-
 static bool isArgumentOfEntry(Value memref) {
   return isa<BlockArgument>(memref);
 }
@@ -118,26 +109,16 @@ bool tile::raiseToBlockAccesses(LaunchOp launch, bool checkBounds) {
         isTileType(access.getValue().getType()))
       accesses.push_back(access);
   });
-  // A bet that is lost costs all accesses their blocks, so it is made only for
-  // the operands of products, which gain most. They go first, and others then
-  // share their answers.
-  auto isOperand = [](IndexedAccessOpInterface access) {
-    return isa<GatherOp>(access) && feedsDot(access.getValue());
-  };
-  SetVector<IndexedAccessOpInterface> ordered;
-  ordered.insert_range(llvm::make_filter_range(accesses, isOperand));
-  ordered.insert_range(accesses);
 
   OpBuilder host(launch);
   IndexBuilder build(host, launch.getLoc());
   Forms forms(launch);
   DenseMap<Value, std::optional<Polynomial>> sizes;
   SmallVector<std::pair<IndexedAccessOpInterface, ViewBlock>, 0> blocks;
-  for (IndexedAccessOpInterface access : ordered) {
+  for (IndexedAccessOpInterface access : accesses) {
     std::optional<Polynomial> &size = sizes[access.getMemref()];
     if (checkBounds && !size)
       size = forms.symbols.get(build.getSize(access.getMemref(), 0));
-    forms.betsOnDivisors = isOperand(access);
     if (std::optional<ViewBlock> block = findBlock(forms, access, size))
       blocks.emplace_back(access, *block);
   }
