@@ -24,6 +24,11 @@ for depth in (0, 1, 8):
 check(128, 264, 392, targets=MATRIX_CHIPS)
 check(24, 40, 136, offsets=(3, 1, 5), targets=MATRIX_CHIPS)
 
+a, b, c = (np.ones(shape, "f2") for shape in ((128, 128), (128, 256), (128, 256)))
+for stats in program.count_everywhere(a, b, c, targets=MATRIX_CHIPS):
+    assert stats["bank_conflicts"] == 0, stats
+    assert stats["sectors"] <= 1.5 * stats["ideal_sectors"], stats
+
 a = np.zeros((2, 3), "f2")
 program.expect_error("b must have a row for each column of a", a, a, a, targets=["reference"])
 program.expect_error("c must have the rows of a", a, a.T.copy(), a, targets=["reference"])

@@ -63,3 +63,7 @@ for element in ("f16", "f32"):
     assert counts[f"rmsnorm_{element}_1024"] == air_counts.Counts(branches=1, vector=3, scalar=0)
     ragged = counts[f"rmsnorm_{element}_1009"]
     assert 0 < ragged.branches <= 4 and 0 < ragged.vector + ragged.scalar <= 12, ragged
+
+# Sums pass from one product to the next as a matrix.
+PRODUCT = r"call <64 x float> @air.simdgroup_matrix_8x8_multiply_accumulate.v64f32.v64f16"
+assert re.search(rf"(%\d+) = {PRODUCT}(?s:.*?){PRODUCT}.*<64 x float> \1\)", outputs["matmul"])

@@ -52,6 +52,7 @@ TEST(AIRVerifierTest, RefusesConstructs) {
            "%r = fpext float %f to double",
            "%r = zext i32 %t to i128",
            "%r = trunc i32 %t to i2",
+           "%r = extractelement <64 x float> zeroinitializer, i32 2",
            "%r = freeze i32 %t",
            "%r = fneg float %f",
            "%r = frem float %f, %f",

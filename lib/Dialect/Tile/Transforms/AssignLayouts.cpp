@@ -319,9 +319,15 @@ void LayoutAssigner::assign(TileGroup &group) {
     int64_t stagedCost = getStagedCost(access, layout);
     bool isStaged = stagedCost < access.pattern.getCost(layout, target);
     // Short runs of sums would write parts of sectors.
-    if (group.sumLayout && stagedCost != INT64_MAX) {
+    if (group.sumLayout && access.staging) {
       int64_t direct = access.pattern.getWidth(layout);
+      // To avoid single elements is worth all of shared memory.
+      bool fits = stagedCost != INT64_MAX ||
+                  (direct == 1 && llvm::product_of(access.pattern.shape) *
+                                          access.pattern.elementBytes <=
+                                      target.maxSharedBytes);
       isStaged |=
+          fits &&
           direct * access.pattern.elementBytes < target.maxAccessBytes / 2 &&
           direct < access.pattern.getWidth(*access.staging);
     }
