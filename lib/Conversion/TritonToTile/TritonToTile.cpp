@@ -137,13 +137,33 @@ static FailureOr<LaunchOp> createLaunch(func::FuncOp kernel, func::FuncOp entry,
   return launch;
 }
 
-/// Beyond folding, drops the parts of addresses that loops carry unchanged.
+/// Stops a loop from advancing a value that nothing reads, as an address is
+/// once its accesses have become blocks.
+static LogicalResult stopUnusedAdvances(scf::ForOp loop,
+                                        PatternRewriter &rewriter) {
+  for (BlockArgument carried : loop.getRegionIterArgs()) {
+    OpOperand *yielded = loop.getTiedLoopYieldedValue(carried);
+    Value value = carried;
+    while (value.hasOneUse() &&
+           isa<arith::AddIOp, arith::SubIOp>(*value.user_begin()))
+      value = value.user_begin()->getResult(0);
+    if (value == carried || value != yielded->get() || !value.hasOneUse() ||
+        !loop.getTiedLoopResult(carried).use_empty())
+      continue;
+    rewriter.modifyOpInPlace(loop, [&] { yielded->set(carried); });
+    return success();
+  }
+  return failure();
+}
+
+/// Beyond folding, drops the parts of addresses that loops need not carry.
 /// These patterns assume positive steps, as Triton does.
 static void simplify(func::FuncOp entry) {
   MLIRContext *context = entry.getContext();
   RewritePatternSet patterns(context);
   scf::ForOp::getCanonicalizationPatterns(patterns, context);
   scf::WhileOp::getCanonicalizationPatterns(patterns, context);
+  patterns.add(stopUnusedAdvances);
   (void)applyPatternsGreedily(
       entry, std::move(patterns),
       GreedyRewriteConfig().setRegionSimplificationLevel(

@@ -1,1 +1,2 @@
 add_tile_unittest(ExpandMath ExpandMathTest.cpp LINK TileExpandMath)
+add_tile_unittest(Polynomial PolynomialTest.cpp LINK TileTritonToTile)
