@@ -59,7 +59,8 @@ def measure(tools: Toolchain, cases: Sequence[Case], repeat: int) -> Report:
         goals.append(("Bank conflicts in the main loop", conflicts, "none", not conflicts))
         if theirs:
             ratio = ours / theirs[0][2]
-            goals.append(("Compile time over Triton's", f"{ratio:.2f}", "at most 1", ratio <= 1))
+            figure = "Compile time over that of Triton with pointers"
+            goals.append((figure, f"{ratio:.2f}", "at most 1", ratio <= 1))
         if case.operation == "matmul":
             sizes = {"m": 8, "n": _RAGGED, "k": _RAGGED}
             is_fast = _runs_fast_version(tools, case, sizes)
