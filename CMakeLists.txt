@@ -29,6 +29,7 @@ include(cmake/AddTile.cmake)
 
 add_subdirectory(include/tile)
 add_subdirectory(lib)
+add_subdirectory(python)
 add_subdirectory(tools)
 if(TILE_INCLUDE_TESTS)
   add_subdirectory(test)

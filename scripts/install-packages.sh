@@ -38,7 +38,8 @@ case $goal in
 build)
   install_debian cmake ninja-build clang-22 lld-22 llvm-22-dev llvm-22-tools \
     libmlir-22-dev mlir-22-tools libgtest-dev libspirv-cross-c-shared-dev \
-    libvulkan-dev libzstd-dev zlib1g-dev
+    libvulkan-dev libzstd-dev zlib1g-dev python3-dev
+  install_python
   ;;
 demo)
   install_debian mesa-vulkan-drivers

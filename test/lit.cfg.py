@@ -20,7 +20,9 @@ config.test_exec_root = str(binary / "test")
 wheel_tools = Path(config.python).parent.parent.glob("lib/*/site-packages/nvidia/*/bin")
 path = [binary / "bin", config.llvm_tools_dir, *wheel_tools, os.environ["PATH"]]
 config.environment["PATH"] = os.pathsep.join(map(str, path))
-config.environment["PYTHONPATH"] = str(source / "test" / "Inputs")
+config.environment["PYTHONPATH"] = os.pathsep.join(
+    [str(source / "test" / "Inputs"), str(binary / "python")]
+)
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 # Starting its threads takes longer than the rest of importing NumPy.
 config.environment["OPENBLAS_NUM_THREADS"] = "1"
@@ -30,6 +32,7 @@ config.environment["TILE_TEST_FULL"] = lit_config.params.get("full", "")
 lit_config.load_config(config, str(source / "test" / "Inputs" / "vulkan.cfg.py"))
 
 config.substitutions += [
+    ("%pytest", "%python -m pytest -q --basetemp=%t"),
     ("%python", config.python),
     ("%examples", str(source / "examples")),
     ("%project", str(source)),

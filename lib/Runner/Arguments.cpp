@@ -6,6 +6,7 @@
 
 #include "Runner/Arguments.h"
 
+#include "Launch/Strides.h"
 #include "Runner/Strides.h"
 #include "Support/Literal.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
@@ -107,7 +108,7 @@ allocate(const NpyArray &array, ArrayRef<int64_t> strides,
     lowestShift = std::min(lowestShift, mention.shift);
     highestShift = std::max(highestShift, mention.shift);
   }
-  Reach reach = getReach(strides, array.shape);
+  launch::Reach reach = launch::getReach(strides, array.shape);
   uint64_t origin = llvm::SaturatingAdd(
       llvm::SaturatingMultiply(llvm::divideCeil(reach.below, kAlignment),
                                kAlignment),
@@ -142,7 +143,7 @@ static LogicalResult fill(const ArrayArgument &target, const NpyArray &array) {
   int64_t size = array.element.bytes;
   auto forEachPart = [&](function_ref<void(char *, StringRef)> visit) {
     StringRef rest = array.data;
-    forEachRun(strides, shape, [&](int64_t offset, int64_t count) {
+    launch::forEachRun(strides, shape, [&](int64_t offset, int64_t count) {
       visit(target.getData() + offset * size, rest.take_front(count * size));
       rest = rest.drop_front(count * size);
     });
@@ -253,7 +254,7 @@ tile::readArguments(func::FuncOp entry, ArrayRef<std::string> texts) {
 
 void ArrayArgument::write(raw_ostream &os) const {
   writeNpyHeader(os, element, shape);
-  forEachRun(strides, shape, [&](int64_t offset, int64_t count) {
+  launch::forEachRun(strides, shape, [&](int64_t offset, int64_t count) {
     os.write(getData() + offset * element.bytes, count * element.bytes);
   });
 }

@@ -6,5 +6,5 @@ add_tile_library(TileRunner
   Runner.cpp
   Strides.cpp
   VulkanEngine.cpp
-  LINK TileIPUSimulator TileCompiler TileHostTarget TileInitAll TileReference TileSIMTEmulator
-    TileSupport TileTargetInfo TileTransforms)
+  LINK TileIPUSimulator TileCompiler TileHostTarget TileInitAll TileLaunch TileReference
+    TileSIMTEmulator TileSupport TileTargetInfo TileTransforms)

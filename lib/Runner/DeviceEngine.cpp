@@ -6,7 +6,9 @@
 
 #include "Conversion/HostToLLVM/EntryABI.h"
 #include "Emulator/SIMT/Emulator.h"
+#include "Launch/Staging.h"
 #include "Runner/Engines.h"
+#include "Runtime/Call.h"
 #include "Runtime/Driver.h"
 #include "Target/Compiler.h"
 #include "Target/Host/Executable.h"
@@ -31,55 +33,38 @@ struct Engine {
 /// The device's copies of the arguments' buffers.
 class DeviceBuffers {
 public:
-  DeviceBuffers(runtime::Device &device, simt::Emulator *emulator)
-      : device(device), emulator(emulator) {}
-  DeviceBuffers(const DeviceBuffers &) = delete;
-  DeviceBuffers &operator=(const DeviceBuffers &) = delete;
-  ~DeviceBuffers();
+  explicit DeviceBuffers(runtime::Device &device)
+      : device(device), copies(device, /*stream=*/nullptr) {}
 
   /// Copies `buffer` to the device, unless it is there.
   Status upload(Buffer &buffer);
   Status downloadAll();
   DeviceAddress getAddress(const ArrayArgument &array) const {
-    return addresses.lookup(array.buffer.get()) + array.start;
+    return addresses.lookup(array.buffer.get()) + array.start -
+           array.buffer->leadingBytes;
   }
 
 private:
   runtime::Device &device;
-  simt::Emulator *emulator;
+  launch::DeviceCopies copies;
+  /// Of the first byte after the leading ones.
   llvm::MapVector<Buffer *, DeviceAddress> addresses;
 };
 } // namespace
 
-DeviceBuffers::~DeviceBuffers() {
-  // This fails only on a device that has already reported an error.
-  for (auto [buffer, address] : addresses)
-    std::ignore = device.deallocate(address, /*stream=*/nullptr);
-}
-
 Status DeviceBuffers::upload(Buffer &buffer) {
   if (addresses.contains(&buffer))
     return {};
-  DeviceAddress address = 0;
-  Status status = device.allocate(buffer.bytes, /*stream=*/nullptr, address);
-  if (status.failed())
-    return status;
-  addresses[&buffer] = address;
   uint64_t skipped = buffer.leadingBytes;
-  if (emulator && skipped)
-    status = emulator->excludeLeadingBytes(address, skipped);
-  if (status.failed())
-    return status;
-  return device.copyToDevice(address + skipped, buffer.memory.get() + skipped,
-                             buffer.bytes - skipped,
-                             /*stream=*/nullptr);
+  return copies.upload(buffer.memory.get() + skipped, buffer.bytes - skipped,
+                       skipped, addresses[&buffer]);
 }
 
 Status DeviceBuffers::downloadAll() {
   for (auto [buffer, address] : addresses) {
     uint64_t skipped = buffer->leadingBytes;
     Status status =
-        device.copyToHost(buffer->memory.get() + skipped, address + skipped,
+        device.copyToHost(buffer->memory.get() + skipped, address,
                           buffer->bytes - skipped, /*stream=*/nullptr);
     if (status.failed())
       return status;
@@ -155,9 +140,8 @@ static uint64_t getWord(const EntryParameter &parameter,
 }
 
 Status tile::execute(Executable &executable, runtime::Device &device,
-                     func::FuncOp entry, ArrayRef<Argument> arguments,
-                     simt::Emulator *emulator) {
-  DeviceBuffers buffers(device, emulator);
+                     func::FuncOp entry, ArrayRef<Argument> arguments) {
+  DeviceBuffers buffers(device);
   for (const Argument &argument : arguments)
     if (const auto *array = std::get_if<ArrayArgument>(&argument))
       if (Status status = buffers.upload(*array->buffer); status.failed())
@@ -167,13 +151,9 @@ Status tile::execute(Executable &executable, runtime::Device &device,
   for (EntryParameter parameter : getEntryParameters(entry.getFunctionType()))
     words.push_back(getWord(parameter, arguments[parameter.argument], buffers));
   Status host = executable.call(entry.getName(), words);
-  // A kernel that failed an assertion ran before the host's failure, if any.
-  Status kernels = executable.checkStatus();
-  if (kernels.code == runtime::StatusCode::AssertionFailed)
-    return kernels;
-  if (host.failed())
-    return host;
-  return kernels.failed() ? kernels : buffers.downloadAll();
+  TILE_RETURN_IF_FAILED(
+      runtime::getFirstFailure(std::move(host), executable.checkStatus()));
+  return buffers.downloadAll();
 }
 
 CompileOptions tile::getCompileOptions(func::FuncOp entry,
@@ -199,8 +179,7 @@ FailureOr<llvm::json::Value> tile::runOnDevice(func::FuncOp entry,
     return failure();
   Status status = load(**executable, *program, *engine);
   if (!status.failed())
-    status = execute(**executable, *engine->device, entry, arguments,
-                     engine->emulator);
+    status = execute(**executable, *engine->device, entry, arguments);
   if (status.failed())
     return emitError(UnknownLoc::get(entry.getContext())) << status.message;
   if (!engine->emulator)

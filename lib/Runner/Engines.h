@@ -15,17 +15,30 @@
 
 namespace mlir::tile {
 
-namespace simt {
-class Emulator;
-} // namespace simt
+namespace runtime::vulkan {
+struct Adapter;
+} // namespace runtime::vulkan
+
+constexpr StringLiteral kReferenceTarget = "reference";
+
+/// Runs the compiler's first stage on a copy, only so that every target refuses
+/// the same programs in the same words.
+LogicalResult checkForInterpreter(func::FuncOp entry);
+
+/// The drivers to try, best first; with `emulate`, those that run on the CPU.
+runtime::Status
+findVulkanAdapters(bool emulate,
+                   std::vector<runtime::vulkan::Adapter> &adapters);
+
+/// What `adapter` needs, to be put before the user's options, which prevail.
+std::string getPipelineOptions(const runtime::vulkan::Adapter &adapter);
 
 CompileOptions getCompileOptions(func::FuncOp entry, const RunOptions &options);
 
 /// Copies the arguments to `device`, on which `executable` is loaded, calls the
-/// entry, and copies them back. `emulator` is the device again, if it is one.
+/// entry, and copies them back.
 runtime::Status execute(Executable &executable, runtime::Device &device,
-                        func::FuncOp entry, ArrayRef<Argument> arguments,
-                        simt::Emulator *emulator = nullptr);
+                        func::FuncOp entry, ArrayRef<Argument> arguments);
 
 // Each updates the buffers of the arguments and returns its statistics. Errors
 // go to the context's diagnostics.

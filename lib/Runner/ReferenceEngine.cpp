@@ -15,9 +15,7 @@
 using namespace mlir;
 using namespace mlir::tile;
 
-/// Runs the compiler's first stage on a copy, only so that every target refuses
-/// the same programs in the same words.
-static LogicalResult checkProgram(func::FuncOp entry) {
+LogicalResult tile::checkForInterpreter(func::FuncOp entry) {
   OwningOpRef<ModuleOp> copy = entry->getParentOfType<ModuleOp>().clone();
   for (func::FuncOp other : getEntries(*copy))
     if (other.getName() != entry.getName())
@@ -32,17 +30,13 @@ static reference::Datum toDatum(const Argument &argument, Type type) {
   const auto *array = std::get_if<ArrayArgument>(&argument);
   if (!array)
     return reference::Elements{std::get<uint64_t>(argument)};
-  int64_t offset = cast<MemRefType>(type).getStridesAndOffset().second;
-  return reference::MemRef{.data = array->getData(),
-                           .sizes = llvm::to_vector<4>(array->shape),
-                           .strides = llvm::to_vector<4>(array->strides),
-                           .offset =
-                               ShapedType::isDynamic(offset) ? 0 : offset};
+  return reference::MemRef::get(cast<MemRefType>(type), array->getData(),
+                                array->shape, array->strides);
 }
 
 FailureOr<llvm::json::Value>
 tile::runOnReference(func::FuncOp entry, ArrayRef<Argument> arguments) {
-  if (failed(checkProgram(entry)))
+  if (failed(checkForInterpreter(entry)))
     return failure();
   SmallVector<reference::Datum, 0> data;
   for (auto [argument, type] :

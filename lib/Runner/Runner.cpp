@@ -23,8 +23,6 @@ using namespace mlir;
 using namespace mlir::tile;
 namespace fs = llvm::sys::fs;
 
-static constexpr StringLiteral kReferenceTarget = "reference";
-
 static LogicalResult checkTarget(StringRef name, Location loc) {
   SmallVector<StringRef> known{kReferenceTarget};
   for (const TargetInfo &target : getTargets())

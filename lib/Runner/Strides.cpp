@@ -51,37 +51,3 @@ void tile::completeStrides(MutableArrayRef<int64_t> strides,
     next = getEnd(next, dim);
   }
 }
-
-Reach tile::getReach(ArrayRef<int64_t> strides, ArrayRef<int64_t> shape) {
-  if (llvm::is_contained(shape, 0))
-    return {};
-  Reach reach{.above = 1};
-  for (auto [stride, size] : llvm::zip_equal(strides, shape)) {
-    uint64_t &side = stride < 0 ? reach.below : reach.above;
-    side = llvm::SaturatingMultiplyAdd<uint64_t>(AbsoluteValue(stride),
-                                                 size - 1, side);
-  }
-  return reach;
-}
-
-static void visitRuns(ArrayRef<int64_t> strides, ArrayRef<int64_t> shape,
-                      int64_t offset, int64_t count,
-                      function_ref<void(int64_t, int64_t)> visit) {
-  if (shape.empty())
-    return visit(offset, count);
-  for (int64_t index : llvm::seq(shape.front()))
-    visitRuns(strides.drop_front(), shape.drop_front(),
-              offset + index * strides.front(), count, visit);
-}
-
-void tile::forEachRun(ArrayRef<int64_t> strides, ArrayRef<int64_t> shape,
-                      function_ref<void(int64_t, int64_t)> visit) {
-  if (llvm::is_contained(shape, 0))
-    return;
-  int64_t count = 1;
-  while (!shape.empty() && (strides.back() == count || shape.back() == 1)) {
-    count *= shape.consume_back();
-    strides.consume_back();
-  }
-  visitRuns(strides, shape, /*offset=*/0, count, visit);
-}

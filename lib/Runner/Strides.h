@@ -20,19 +20,6 @@ SmallVector<int64_t> getDemandedStrides(MemRefType type,
 void completeStrides(MutableArrayRef<int64_t> strides, ArrayRef<int64_t> shape,
                      bool columnMajor);
 
-/// The elements that an array spans in memory. Both counts saturate.
-struct Reach {
-  /// Those below its first element, which negative strides reach.
-  uint64_t below = 0;
-  /// Its first element and those above.
-  uint64_t above = 0;
-};
-Reach getReach(ArrayRef<int64_t> strides, ArrayRef<int64_t> shape);
-
-/// Visits the elements in row-major order, as runs of neighbours in memory.
-void forEachRun(ArrayRef<int64_t> strides, ArrayRef<int64_t> shape,
-                function_ref<void(int64_t offset, int64_t count)> visit);
-
 } // namespace mlir::tile
 
 #endif // TILE_LIB_RUNNER_STRIDES_H

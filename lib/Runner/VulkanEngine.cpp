@@ -7,7 +7,6 @@
 #include "Runner/Engines.h"
 #include "Runtime/Vulkan/Adapter.h"
 #include "Target/Host/Executable.h"
-#include "Target/SubgroupSizes.h"
 
 #include "llvm/Support/WithColor.h"
 
@@ -26,11 +25,9 @@ struct Loaded {
 };
 } // namespace
 
-/// The drivers to try, best first.
-static Status findCandidates(const RunOptions &options,
-                             std::vector<Adapter> &adapters) {
+Status tile::findVulkanAdapters(bool emulate, std::vector<Adapter> &adapters) {
   Status status = runtime::vulkan::findAdapters(adapters);
-  if (!status.failed() && options.emulate) {
+  if (!status.failed() && emulate) {
     std::erase_if(adapters, std::not_fn(&Adapter::isSoftware));
     if (adapters.empty())
       status = {StatusCode::Unavailable,
@@ -42,6 +39,14 @@ static Status findCandidates(const RunOptions &options,
   return status;
 }
 
+std::string tile::getPipelineOptions(const Adapter &adapter) {
+  std::string options = adapter.isSoftware() ? "lavapipe=true " : "";
+  uint32_t size = adapter.abilities.vulkan11.subgroupSize;
+  if (llvm::is_contained(getSubgroupSizes("vulkan"), size))
+    options += "subgroup-size=" + std::to_string(size) + " ";
+  return options;
+}
+
 /// Compiles for `adapter` and loads the result. Gives failure after the
 /// compiler's own error.
 static FailureOr<Status> load(func::FuncOp entry, const RunOptions &options,
@@ -49,14 +54,7 @@ static FailureOr<Status> load(func::FuncOp entry, const RunOptions &options,
   if (Status status = adapter.open(loaded.device); status.failed())
     return status;
   CompileOptions compileOptions = getCompileOptions(entry, options);
-  // The user's own options come later, and so prevail.
-  if (adapter.isSoftware())
-    compileOptions.pipelineOptions.insert(0, "lavapipe=true ");
-  if (!namesSubgroupSize(compileOptions)) {
-    uint32_t size = adapter.abilities.vulkan11.subgroupSize;
-    if (llvm::is_contained(getSubgroupSizes(options.target), size))
-      compileOptions.subgroupSize = size;
-  }
+  compileOptions.pipelineOptions.insert(0, getPipelineOptions(adapter));
   FailureOr<CompiledProgram> program =
       compileProgram(entry->getParentOfType<ModuleOp>(), compileOptions);
   if (failed(program))
@@ -80,7 +78,8 @@ FailureOr<llvm::json::Value> tile::runOnVulkan(func::FuncOp entry,
     return emitError(UnknownLoc::get(entry.getContext())) << status.message;
   };
   std::vector<Adapter> adapters;
-  if (Status status = findCandidates(options, adapters); status.failed())
+  if (Status status = findVulkanAdapters(options.emulate, adapters);
+      status.failed())
     return fail(status);
 
   for (const Adapter &adapter : adapters) {

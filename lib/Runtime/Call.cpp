@@ -47,6 +47,13 @@ Status callUnloadedEntry(HostFunction function, const uint64_t *parameters,
   return std::move(call.status);
 }
 
+Status getFirstFailure(Status host, Status kernels) {
+  // A kernel that failed an assertion ran before the host's failure, if any.
+  if (kernels.code == StatusCode::AssertionFailed || !host.failed())
+    return kernels;
+  return host;
+}
+
 uint64_t tile__launch(Call *call, uint64_t kernel, uint64_t gridX,
                       uint64_t gridY, uint64_t gridZ, void **arguments) {
   std::array grid{static_cast<uint32_t>(gridX), static_cast<uint32_t>(gridY),

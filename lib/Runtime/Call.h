@@ -28,6 +28,10 @@ Status callEntry(HostFunction function, const uint64_t *parameters,
 Status callUnloadedEntry(HostFunction function, const uint64_t *parameters,
                          Status loadFailure);
 
+/// The result of a call that has been waited for, given those of its host code
+/// and of the status call.
+Status getFirstFailure(Status host, Status kernels);
+
 // This ABI is internal: a library holds its own copy of the runtime. The names
 // have two underscores, which the name of an entry cannot. After a result of
 // zero or null, and after a failure, host code must return at once.

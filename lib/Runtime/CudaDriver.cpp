@@ -69,6 +69,17 @@ public:
     return {};
   }
 
+  Status getDeviceContext(int ordinal, Context &context) const override {
+    Handle handle = nullptr;
+    int current = 0;
+    bool isThere = !cuCtxGetCurrent(&handle) && handle &&
+                   !cuCtxGetDevice(&current) && current == ordinal;
+    if (!isThere)
+      TILE_RETURN_IF_FAILED(retainPrimaryContext(ordinal, handle));
+    context = reinterpret_cast<Context>(handle);
+    return {};
+  }
+
   Status getContextId(uint64_t &id) const override {
     Handle handle = nullptr;
     TILE_RETURN_IF_FAILED(getContextHandle(handle));
@@ -136,6 +147,8 @@ public:
     return cuStreamSynchronize(stream);
   }
 
+  Result synchronizeContext() const override { return cuCtxSynchronize(); }
+
 protected:
   Status describe(Result result) const override {
     auto code = static_cast<cuda::Result>(result);
@@ -154,6 +167,7 @@ protected:
 
 private:
   Status getContextHandle(Handle &context) const;
+  Status retainPrimaryContext(int ordinal, Handle &context) const;
 };
 
 } // namespace
@@ -163,14 +177,16 @@ Status CudaDriver::getContextHandle(Handle &context) const {
       check(cuCtxGetCurrent(&context), "find the CUDA context"));
   if (context)
     return {};
+  TILE_RETURN_IF_FAILED(retainPrimaryContext(0, context));
+  return check(cuCtxSetCurrent(context), "open CUDA device 0");
+}
 
-  int ordinal = 0;
-  Result result = cuDeviceGet(&ordinal, 0);
+Status CudaDriver::retainPrimaryContext(int ordinal, Handle &context) const {
+  int device = 0;
+  Result result = cuDeviceGet(&device, ordinal);
   if (!result)
-    result = cuDevicePrimaryCtxRetain(&context, ordinal);
-  if (!result)
-    result = cuCtxSetCurrent(context);
-  Status status = check(result, "open CUDA device 0");
+    result = cuDevicePrimaryCtxRetain(&context, device);
+  Status status = check(result, "open CUDA device " + std::to_string(ordinal));
   if (status.failed())
     status.code = StatusCode::Unavailable;
   return status;

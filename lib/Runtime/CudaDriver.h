@@ -61,6 +61,7 @@ using Handle = void *;
   X(cuCtxSetCurrent, Handle)                                                   \
   X(cuCtxGetDevice, int *)                                                     \
   X(cuCtxGetId, Handle, uint64_t *)                                            \
+  X(cuCtxSynchronize)                                                          \
   X(cuLibraryLoadData, Handle *, const void *, int *, void **, unsigned,       \
     int *, void **, unsigned)                                                  \
   X(cuLibraryUnload, Handle)                                                   \

@@ -97,6 +97,12 @@ public:
                           DeviceAddress &address) = 0;
   virtual Status deallocate(DeviceAddress address, Stream stream) = 0;
 
+  /// Tells a device that checks accesses that the first `bytes` bytes of the
+  /// allocation at `address` are out of bounds.
+  virtual Status excludeLeadingBytes(DeviceAddress address, uint64_t bytes) {
+    return {};
+  }
+
   /// Copies follow earlier work on `stream`, and are complete on return.
   virtual Status copyToDevice(DeviceAddress target, const void *source,
                               uint64_t bytes, Stream stream) = 0;

@@ -40,7 +40,11 @@ public:
 
   /// A thread that has chosen no context gets that of device 0.
   virtual Status getContext(Context &context) const = 0;
-  /// Identifies that context. No other of the process ever has the same id.
+  /// The thread's context if it is on device `ordinal`, and else the device's
+  /// primary one.
+  virtual Status getDeviceContext(int ordinal, Context &context) const = 0;
+  /// Identifies the thread's context. No other of the process ever has the same
+  /// id.
   virtual Status getContextId(uint64_t &id) const = 0;
   /// Makes `context` current, and returns the one that was.
   virtual Context exchangeContext(Context context) const = 0;
@@ -73,11 +77,31 @@ public:
                             Stream stream) const = 0;
 
   virtual Result synchronize(Stream stream) const = 0;
+  /// Waits for all streams.
+  virtual Result synchronizeContext() const = 0;
 
 protected:
   /// Classifies a failure, and gives the driver's words for it.
   virtual Status describe(Result result) const = 0;
   virtual Result isCapturing(Stream stream, bool &capturing) const = 0;
+};
+
+/// Makes a context current for as long as it lives. Should that fail, so does
+/// the call that needed it.
+class ContextScope {
+public:
+  ContextScope(const Driver &driver, Driver::Context context)
+      : driver(driver), context(context),
+        previous(driver.exchangeContext(context)) {}
+  ContextScope(const ContextScope &) = delete;
+  ~ContextScope() {
+    if (previous != context)
+      driver.exchangeContext(previous);
+  }
+
+private:
+  const Driver &driver;
+  Driver::Context context, previous;
 };
 
 /// What is known of a driver without loading it.
@@ -100,6 +124,9 @@ const DriverInfo *findDriver(std::string_view chip);
 /// result. Returns `Unavailable` if there is no driver, no device, or a device
 /// that cannot run code for `chip`, such as "sm_90" or "gfx942".
 Status openDevice(std::string_view chip, std::unique_ptr<Device> &device);
+
+/// As above, for a device of any chip.
+Status openDevice(const Driver &driver, std::unique_ptr<Device> &device);
 
 } // namespace mlir::tile::runtime
 

@@ -10,24 +10,6 @@ using namespace mlir::tile::runtime;
 
 namespace {
 
-/// Makes a context current for as long as it lives. Should that fail, so does
-/// the call that needed it.
-class ContextScope {
-public:
-  ContextScope(const Driver &driver, Driver::Context context)
-      : driver(driver), context(context),
-        previous(driver.exchangeContext(context)) {}
-  ContextScope(const ContextScope &) = delete;
-  ~ContextScope() {
-    if (previous != context)
-      driver.exchangeContext(previous);
-  }
-
-private:
-  const Driver &driver;
-  Driver::Context context, previous;
-};
-
 class DriverModule final : public LoadedModule {
 public:
   DriverModule(const Driver &driver, Driver::Context context,
@@ -70,6 +52,8 @@ public:
   std::string getDescription() const override {
     return properties.name + " (" + properties.chip + ")";
   }
+
+  const std::string &getChip() const { return properties.chip; }
 
   Status load(std::string_view image, const std::vector<KernelInfo> &kernels,
               std::unique_ptr<LoadedModule> &module) override;
@@ -172,6 +156,17 @@ Status DriverDevice::load(std::string_view image,
   return {};
 }
 
+Status mlir::tile::runtime::openDevice(const Driver &driver,
+                                       std::unique_ptr<Device> &device) {
+  Driver::Context context = 0;
+  DeviceProperties properties;
+  TILE_RETURN_IF_FAILED(driver.getContext(context));
+  TILE_RETURN_IF_FAILED(driver.getProperties(properties));
+  device =
+      std::make_unique<DriverDevice>(driver, context, std::move(properties));
+  return {};
+}
+
 Status mlir::tile::runtime::openDevice(std::string_view chip,
                                        std::unique_ptr<Device> &device) {
   const DriverInfo *info = findDriver(chip);
@@ -180,13 +175,10 @@ Status mlir::tile::runtime::openDevice(std::string_view chip,
             "no driver runs code for '" + std::string(chip) + "'"};
 
   const Driver *driver = nullptr;
-  Driver::Context context = 0;
-  DeviceProperties properties;
+  std::unique_ptr<Device> opened;
   TILE_RETURN_IF_FAILED(info->get(driver));
-  TILE_RETURN_IF_FAILED(driver->getContext(context));
-  TILE_RETURN_IF_FAILED(driver->getProperties(properties));
-  auto opened = std::make_unique<DriverDevice>(*driver, context, properties);
-  if (!driver->canRun(properties.chip, chip))
+  TILE_RETURN_IF_FAILED(openDevice(*driver, opened));
+  if (!driver->canRun(static_cast<DriverDevice &>(*opened).getChip(), chip))
     return {StatusCode::Unavailable, opened->getDescription() +
                                          " cannot run code for " +
                                          std::string(chip)};

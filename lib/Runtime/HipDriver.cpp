@@ -60,6 +60,19 @@ public:
     return status;
   }
 
+  Status getDeviceContext(int ordinal, Context &context) const override {
+    Context current = 0;
+    TILE_RETURN_IF_FAILED(getContext(current));
+    context = ordinal;
+    if (current == ordinal)
+      return {};
+    // `exchangeContext` would stay on the wrong device if this one is absent.
+    Status status = check(hipSetDevice(ordinal),
+                          "open HIP device " + std::to_string(ordinal));
+    hipSetDevice(current);
+    return status;
+  }
+
   Status getContextId(uint64_t &id) const override {
     Context context = 0;
     Status status = getContext(context);
@@ -143,6 +156,8 @@ public:
   Result synchronize(Stream stream) const override {
     return hipStreamSynchronize(stream);
   }
+
+  Result synchronizeContext() const override { return hipDeviceSynchronize(); }
 
 protected:
   Status describe(Result result) const override {

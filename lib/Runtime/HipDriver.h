@@ -51,6 +51,7 @@ using Handle = void *;
   X(hipGetErrorString, const char *, Result)                                   \
   X(hipGetDevice, Result, int *)                                               \
   X(hipSetDevice, Result, int)                                                 \
+  X(hipDeviceSynchronize, Result)                                              \
   X(hipGetDevicePropertiesR0600, Result, Properties *, int)                    \
   X(hipModuleLoadData, Result, Handle *, const void *)                         \
   X(hipModuleUnload, Result, Handle)                                           \

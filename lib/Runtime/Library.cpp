@@ -7,7 +7,7 @@
 #include "Runtime/Library.h"
 
 #include "Runtime/BFloat16.h"
-#include "Runtime/Driver.h"
+#include "Runtime/ContextPrograms.h"
 
 #include <atomic>
 #include <bit>
@@ -18,21 +18,15 @@
 namespace mlir::tile::runtime {
 
 namespace {
-/// The library, as loaded in one context or on one attached device. The former
-/// is never unloaded: a captured graph may still use its kernels, and at exit
-/// the driver may be gone.
+/// The library, as loaded on an attached device.
 struct Instance {
-  uint64_t contextId = 0;
   std::unique_ptr<Device> device;
   std::unique_ptr<Program> program;
-  const Instance *next = nullptr;
 };
 } // namespace
 
-// Each library has its own copy of these. The list only grows, so that calls
-// read it without a lock.
-static std::atomic<const Instance *> instances;
-static std::mutex loading;
+// Each library has its own copy of these.
+static constinit ContextPrograms contextPrograms;
 static thread_local std::string lastMessage;
 
 /// The streams that `attachDevice` has made, each the address of an `Instance`.
@@ -55,16 +49,8 @@ asStrings(LibraryContents::Array<LibraryContents::Bytes> array) {
   return strings;
 }
 
-static const Program *findProgram(uint64_t contextId) {
-  for (const Instance *instance = instances.load(std::memory_order_acquire);
-       instance; instance = instance->next)
-    if (instance->contextId == contextId)
-      return instance->program.get();
-  return nullptr;
-}
-
-static Status loadImage(Instance &instance, const LibraryContents::Image &image,
-                        Stream stream) {
+static Status loadImage(Device &device, const LibraryContents::Image &image,
+                        Stream stream, std::unique_ptr<Program> &program) {
   std::vector<KernelInfo> kernels;
   for (const LibraryContents::Kernel &kernel : image.kernels.asSpan())
     kernels.push_back({std::string(asString(kernel.name)),
@@ -73,19 +59,17 @@ static Status loadImage(Instance &instance, const LibraryContents::Image &image,
                        static_cast<uint32_t>(kernel.staticSharedBytes),
                        static_cast<uint32_t>(kernel.numParameters),
                        static_cast<uint32_t>(kernel.subgroupSize)});
-  return Program::load(*instance.device, asString(image.code), kernels,
+  return Program::load(device, asString(image.code), kernels,
                        asStrings(tile__contents.assertions),
-                       asStrings(tile__contents.printFormats), stream,
-                       instance.program);
+                       asStrings(tile__contents.printFormats), stream, program);
 }
 
 /// Takes the first image that loads.
-static Status load(Instance &instance, Stream stream) {
-  TILE_RETURN_IF_FAILED(
-      openDevice(asString(tile__contents.chip), instance.device));
+static Status load(Device &device, Stream stream,
+                   std::unique_ptr<Program> &program) {
   Status status;
   for (const LibraryContents::Image &image : tile__contents.images.asSpan()) {
-    status = loadImage(instance, image, stream);
+    status = loadImage(device, image, stream, program);
     if (!status.failed())
       break;
   }
@@ -96,7 +80,8 @@ Status attachDevice(std::unique_ptr<Device> device,
                     const LibraryContents::Image &image, Stream &stream) {
   auto instance = std::make_unique<Instance>();
   instance->device = std::move(device);
-  TILE_RETURN_IF_FAILED(loadImage(*instance, image, nullptr));
+  TILE_RETURN_IF_FAILED(
+      loadImage(*instance->device, image, nullptr, instance->program));
   std::scoped_lock lock(attaching);
   stream = instance.release();
   getAttached().insert(stream);
@@ -120,30 +105,13 @@ static Status getAttachedProgram(Stream stream, const Program *&program) {
 /// Finds the program of the caller's context, or loads it. Where there are no
 /// contexts, it is the stream's.
 static Status getProgram(Stream stream, const Program *&program) {
-  const DriverInfo *info = findDriver(asString(tile__contents.chip));
-  if (!info)
+  std::string_view chip = asString(tile__contents.chip);
+  if (!findDriver(chip))
     return getAttachedProgram(stream, program);
-  const Driver *driver = nullptr;
-  uint64_t contextId = 0;
-  TILE_RETURN_IF_FAILED(info->get(driver));
-  TILE_RETURN_IF_FAILED(driver->getContextId(contextId));
-  program = findProgram(contextId);
-  if (program)
-    return {};
-
-  TILE_RETURN_IF_FAILED(driver->refuseCapture(
-      stream, "load the library, whose init function has not been called,"));
-  std::scoped_lock lock(loading);
-  program = findProgram(contextId);
-  if (program)
-    return {};
-  auto instance = std::make_unique<Instance>();
-  instance->contextId = contextId;
-  instance->next = instances.load(std::memory_order_relaxed);
-  TILE_RETURN_IF_FAILED(load(*instance, stream));
-  program = instance->program.get();
-  instances.store(instance.release(), std::memory_order_release);
-  return {};
+  return contextPrograms.get(
+      chip, stream,
+      "load the library, whose init function has not been called,", load,
+      program);
 }
 
 static Status findParam(const char *name,

@@ -54,6 +54,24 @@ struct LibraryContents {
   Array<Param> params;
 };
 
+/// What a library exports for callers that have no header, such as Python. They
+/// may be of another release, so any change needs a new version.
+struct LibraryInterface {
+  uint64_t version;
+  /// A serialised `Interface`, whose order the arrays follow.
+  LibraryContents::Bytes description;
+  LibraryContents::Array<HostFunction> entries;
+  LibraryContents::Array<uint64_t *> paramWords;
+  StatusCode (*call)(HostFunction, const uint64_t *, Stream);
+  StatusCode (*checkStatus)(Stream);
+  const char *(*getMessage)();
+  /// Both are null in a library that finds its device itself.
+  StatusCode (*attach)(void *, void *, uint32_t, void *, Stream *);
+  StatusCode (*detach)(Stream);
+};
+constexpr uint64_t kLibraryInterfaceVersion = 1;
+constexpr char kLibraryInterfaceSymbol[] = "tile__interface";
+
 /// Loads `image` on a device that the application has handed over, and gives
 /// the stream that stands for both until `tile__detach`.
 Status attachDevice(std::unique_ptr<Device> device,

@@ -6,8 +6,9 @@ add_tile_library(TileInputLanguages InputLanguages.cpp LINK TileTritonToTile)
 
 add_tile_library(TileCodeGen CodeGen.cpp CSpelling.cpp LLVMBackend.cpp)
 
-add_tile_library(TileCompiler Compiler.cpp MSL/MSLBackend.cpp Report.cpp SubgroupSizes.cpp
-  LINK TileAIR TileCodeGen TileInputLanguages TileIPU TileNVVM TileROCDL TileSPIRV TileSupport
+add_tile_library(TileCompiler Compiler.cpp MSL/MSLBackend.cpp Report.cpp Signatures.cpp
+  SubgroupSizes.cpp
+  LINK TileAIR TileCodeGen TileHostToLLVM TileInputLanguages TileIPU TileNVVM TileROCDL TileSPIRV TileSupport
   TileTargetInfo)
 find_library(TILE_SPIRV_CROSS spirv-cross-c-shared REQUIRED)
 target_link_libraries(TileCompiler PRIVATE ${TILE_SPIRV_CROSS})

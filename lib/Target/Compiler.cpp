@@ -15,6 +15,7 @@
 #include "Target/NVVM/NVVMBackend.h"
 #include "Target/ROCDL/ROCDLBackend.h"
 #include "Target/SPIRV/SPIRVBackend.h"
+#include "Target/Signatures.h"
 
 #include "mlir/Transforms/Passes.h"
 #include "llvm/Support/TargetSelect.h"
@@ -94,11 +95,12 @@ static LogicalResult selectEntries(CompiledProgram &program, StringRef name) {
   if (!name.empty() && !chosen)
     return failure();
   for (func::FuncOp entry : getEntries(module)) {
-    if (!chosen || entry == chosen)
-      program.entries.push_back(
-          {entry.getName().str(), entry.getFunctionType()});
-    else
+    if (chosen && entry != chosen) {
       entry.setPrivate();
+      continue;
+    }
+    program.entries.push_back({entry.getName().str(), entry.getFunctionType()});
+    program.interface.entries.push_back(getSignature(entry));
   }
   if (program.entries.empty())
     return emitUnlocatedError(module.getContext())
@@ -156,6 +158,8 @@ FailureOr<CompiledProgram> tile::compileProgram(ModuleOp source,
     options.configurePassManager(pm);
   if (failed(pm.run(*program.host)) || failed(backend.finishKernels(program)))
     return failure();
+  program.interface.target = program.target->chip;
+  program.interface.params = describeParams(*program.host);
   program.deviceAssertions =
       getStrings(program.getKernelModule(), kAssertionsAttrName);
   program.printFormats = getStrings(*program.host, kPrintsAttrName);

@@ -10,6 +10,7 @@
 #include "Conversion/GPUForm.h"
 #include "Runtime/Device.h"
 #include "Runtime/IPU/MappedKernel.h"
+#include "Runtime/Interface.h"
 #include "Target/TargetInfo.h"
 #include "tile/Compilation.h"
 
@@ -75,6 +76,8 @@ struct CompiledProgram {
   OutputKind output = OutputKind::Assembly;
   ToolkitPaths toolkit;
   std::vector<EntryInfo> entries;
+  /// The same entries, and the params, in a form that needs no MLIR.
+  runtime::Interface interface;
   /// In the order of the `gpu.module`, by which host code numbers them.
   std::vector<runtime::KernelInfo> kernels;
   /// In the same order, on a target whose host places each program's data.

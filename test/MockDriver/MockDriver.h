@@ -82,7 +82,7 @@ struct Machine {
   /// Null until the driver has started.
   const TargetInfo *target = nullptr;
   std::unique_ptr<simt::Emulator> emulator;
-  std::vector<Stream *> capturing;
+  std::vector<Stream *> streams, capturing;
   std::map<runtime::DeviceAddress, uint64_t> allocations;
   uint64_t freeBytes = kMemoryBytes;
 

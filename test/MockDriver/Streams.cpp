@@ -55,6 +55,7 @@ Result TILE_MOCK_SYMBOL(cuStreamCreate,
   TILE_MOCK_LOCK;
   TILE_MOCK_TRY(checkContext());
   *stream = new Stream{getCurrentContext(), /*isNonBlocking=*/flags == 1};
+  getMachine().streams.push_back(*stream);
   return Success;
 }
 
@@ -64,9 +65,19 @@ Result TILE_MOCK_SYMBOL(cuStreamSynchronize,
   return drain(stream);
 }
 
+Result TILE_MOCK_SYMBOL(cuCtxSynchronize, hipDeviceSynchronize)() {
+  TILE_MOCK_LOCK;
+  TILE_MOCK_TRY(forbidCapture());
+  for (Stream *stream : getMachine().streams)
+    if (stream->context == getCurrentContext())
+      TILE_MOCK_TRY(drain(stream));
+  return drain(nullptr);
+}
+
 Result TILE_MOCK_SYMBOL(cuStreamDestroy_v2, hipStreamDestroy)(Stream *stream) {
   TILE_MOCK_LOCK;
   TILE_MOCK_TRY(drain(stream));
+  std::erase(getMachine().streams, stream);
   delete stream;
   return Success;
 }

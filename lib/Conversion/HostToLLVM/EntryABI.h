@@ -7,20 +7,13 @@
 #ifndef TILE_LIB_CONVERSION_HOSTTOLLVM_ENTRYABI_H
 #define TILE_LIB_CONVERSION_HOSTTOLLVM_ENTRYABI_H
 
+#include "Runtime/Interface.h"
+
 #include "mlir/IR/BuiltinTypes.h"
 
 namespace mlir::tile {
 
-/// One value that the caller of an entry passes.
-struct EntryParameter {
-  enum class Kind { Scalar, Pointer, Size, Stride };
-
-  Kind kind;
-  /// The argument of the source function that it belongs to.
-  unsigned argument;
-  /// Of a size or a stride.
-  unsigned dimension = 0;
-};
+using runtime::EntryParameter;
 
 /// A scalar stands for itself. A memref is the address of its first element,
 /// then its dynamic sizes, then the dynamic strides that its layout spells out:

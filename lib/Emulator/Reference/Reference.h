@@ -12,6 +12,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <variant>
 
 namespace mlir::tile::reference {
@@ -23,6 +24,16 @@ using Elements = SmallVector<uint64_t, 1>;
 struct Allocation;
 
 struct MemRef {
+  /// Memory of the caller's, as an argument of `type`.
+  static MemRef get(MemRefType type, char *data, std::span<const int64_t> sizes,
+                    std::span<const int64_t> strides) {
+    int64_t offset = type.getStridesAndOffset().second;
+    return {.data = data,
+            .sizes = llvm::to_vector<4>(sizes),
+            .strides = llvm::to_vector<4>(strides),
+            .offset = ShapedType::isDynamic(offset) ? 0 : offset};
+  }
+
   /// The address of the first element.
   char *data = nullptr;
   SmallVector<int64_t, 4> sizes;

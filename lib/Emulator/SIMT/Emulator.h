@@ -26,11 +26,6 @@ class Emulator : public runtime::Device {
 public:
   /// The totals over all launches so far.
   virtual Statistics getStatistics() const = 0;
-
-  /// Puts the first `bytes` bytes of the allocation at `address` out of bounds,
-  /// for an array that starts past an aligned address.
-  virtual runtime::Status excludeLeadingBytes(runtime::DeviceAddress address,
-                                              uint64_t bytes) = 0;
 };
 
 /// Emulates the architecture of `target`, with its limits.

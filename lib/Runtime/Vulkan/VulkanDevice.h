@@ -49,6 +49,7 @@ public:
                   std::span<const uint64_t> slots);
 
   const Abilities &getAbilities() const { return abilities; }
+  const Queue &getQueue() const { return queue; }
   uint64_t getNumLaunches() const;
 
 private:

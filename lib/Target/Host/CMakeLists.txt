@@ -1,6 +1,7 @@
 add_tile_library(TileHostTarget
   CHeader.cpp
   Executable.cpp
+  HostCode.cpp
   HostObject.cpp
   LibraryExports.cpp
   LibraryLinker.cpp

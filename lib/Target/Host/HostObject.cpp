@@ -23,14 +23,18 @@
 using namespace mlir;
 using namespace mlir::tile;
 
-// Host code is a few checks and a launch, so it is not worth optimising as IR.
-static llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
-compile(llvm::Module &module) {
+void tile::initializeHostTarget() {
   static std::once_flag initialized;
   std::call_once(initialized, [] {
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
   });
+}
+
+// Host code is a few checks and a launch, so it is not worth optimising as IR.
+static llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+compile(llvm::Module &module) {
+  initializeHostTarget();
   auto machine = llvm::orc::JITTargetMachineBuilder(
                      llvm::Triple(llvm::sys::getProcessTriple()))
                      .setRelocationModel(llvm::Reloc::PIC_)

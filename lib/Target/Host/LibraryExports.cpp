@@ -6,6 +6,9 @@
 
 #include "Target/Host/LibraryExports.h"
 
+#include "Launch/Serialization.h"
+#include "Runtime/Library.h"
+
 #include "llvm/IR/IRBuilder.h"
 
 using namespace mlir;
@@ -22,6 +25,8 @@ public:
                       ArrayRef<LibraryImage> images);
   void defineOwnFunctions(const LibraryNames &names);
   void defineEntry(const EntryInfo &entry);
+  /// Comes last, since it refers to what the others declare.
+  void defineInterface(const runtime::Interface &interface);
 
 private:
   /// These return the parts of a `runtime::LibraryContents`.
@@ -187,6 +192,30 @@ void ExportBuilder::defineEntry(const EntryInfo &entry) {
   returnCall("tile__call", {host.getCallee(), words, function->getArg(0)});
 }
 
+void ExportBuilder::defineInterface(const runtime::Interface &interface) {
+  auto find = [&](StringRef name) -> llvm::Constant * {
+    if (llvm::Constant *symbol = module.getNamedValue(name))
+      return symbol;
+    return llvm::ConstantPointerNull::get(builder.getPtrTy());
+  };
+  auto entry = [&](const runtime::EntrySignature &signature) {
+    return find(getHostFunctionName(signature.name));
+  };
+  auto param = [&](const runtime::ArgumentInfo &info) {
+    return find(getParamWordName(info.name));
+  };
+  llvm::Constant *fields = llvm::ConstantStruct::getAnon(
+      {builder.getInt64(runtime::kLibraryInterfaceVersion),
+       getBytes(launch::serialize(interface)),
+       getArrayOf(interface.entries, entry),
+       getArrayOf(interface.params, param), find("tile__call"),
+       find("tile__check_status"), find("tile__get_message"),
+       find("tile__attach"), find("tile__detach")});
+  new llvm::GlobalVariable(module, fields->getType(), /*isConstant=*/true,
+                           llvm::GlobalValue::ExternalLinkage, fields,
+                           runtime::kLibraryInterfaceSymbol);
+}
+
 std::unique_ptr<llvm::Module> tile::buildLibraryExports(
     const CompiledProgram &program, const LibraryNames &names,
     ArrayRef<LibraryImage> images, llvm::LLVMContext &context) {
@@ -196,5 +225,6 @@ std::unique_ptr<llvm::Module> tile::buildLibraryExports(
   builder.defineOwnFunctions(names);
   for (const EntryInfo &entry : program.entries)
     builder.defineEntry(entry);
+  builder.defineInterface(program.interface);
   return module;
 }

@@ -7,6 +7,7 @@
 #include "Target/Host/SharedLibrary.h"
 
 #include "Runtime/Driver.h"
+#include "Runtime/Library.h"
 #include "Target/Host/CHeader.h"
 #include "Target/Host/HostObject.h"
 #include "Target/Host/LibraryExports.h"
@@ -101,6 +102,7 @@ tile::emitSharedLibrary(const CompiledProgram &program, StringRef assembly,
     return failure();
 
   std::vector<std::string> exported = names.getFunctions();
+  exported.emplace_back(runtime::kLibraryInterfaceSymbol);
   for (const EntryInfo &entry : program.entries)
     exported.push_back(entry.name);
   std::unique_ptr<llvm::MemoryBuffer> image;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Runner/Strides.h"
+#include "Launch/Strides.h"
 
 #include "gtest/gtest.h"
 
@@ -12,6 +13,7 @@
 
 using namespace mlir;
 using namespace mlir::tile;
+using namespace mlir::tile::launch;
 using Numbers = std::vector<int64_t>;
 
 static constexpr int64_t kAny = ShapedType::kDynamic;
@@ -54,5 +56,5 @@ TEST(Strides, KeepElementsApartAndWithinReach) {
 }
 
 TEST(Strides, ReachSaturates) {
-  EXPECT_EQ(getReach({INT64_MAX, 1}, {5, 2}).above, UINT64_MAX);
+  EXPECT_EQ(getReach(Numbers{INT64_MAX, 1}, Numbers{5, 2}).above, UINT64_MAX);
 }
