@@ -18,6 +18,11 @@
 extern "C" {
 #endif
 
+/// Lets a context read Triton IR. It claims the names of Triton's dialects, so
+/// it is only for a context that will not have those.
+MLIR_CAPI_EXPORTED void
+mlirTileRegisterTritonReader(MlirDialectRegistry registry);
+
 /// Hardware, or what stands in for it.
 typedef struct MlirTileDevice {
   void *ptr;

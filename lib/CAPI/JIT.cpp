@@ -8,6 +8,7 @@
 
 #include "CAPI/Wrap.h"
 #include "CAPI/WrapRuntime.h"
+#include "Dialect/Triton/Reader.h"
 #include "JIT/Bundle.h"
 #include "Launch/Serialization.h"
 
@@ -20,6 +21,10 @@ using capi::report;
 using capi::toStringRef;
 
 DEFINE_C_API_PTR_METHODS(MlirTileDevice, jit::DeviceChoice)
+
+void mlirTileRegisterTritonReader(MlirDialectRegistry registry) {
+  registerTritonReader(*unwrap(registry));
+}
 
 MlirTileResult mlirTileDeviceFind(MlirStringRef target, bool emulate,
                                   MlirTileDevice *device) {

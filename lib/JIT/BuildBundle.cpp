@@ -25,14 +25,19 @@ buildForInterpreter(ModuleOp source, const CompilationOptions &options) {
   OwningOpRef<ModuleOp> module = source.clone();
   if ((!options.tuningFile.empty() &&
        failed(applyTuningFile(*module, options.tuningFile))) ||
-      failed(raiseToTile(*module, {})) || failed(declareParams(*module)) ||
-      (!options.entry.empty() && !lookupEntry(*module, options.entry)))
+      failed(raiseToTile(*module, {})) || failed(declareParams(*module)))
     return failure();
+  func::FuncOp chosen;
+  if (!options.entry.empty()) {
+    chosen = lookupEntry(*module, options.entry);
+    if (!chosen)
+      return failure();
+  }
 
   Bundle bundle{.interface = {.target = options.target,
                               .params = describeParams(*module)}};
   for (func::FuncOp entry : getEntries(*module)) {
-    if (!options.entry.empty() && entry.getName() != options.entry)
+    if (chosen && entry != chosen)
       continue;
     if (failed(checkForInterpreter(entry)))
       return failure();

@@ -2,6 +2,7 @@
 
 import numbers
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ class Producer:
     # Whether the type's `__dlpack_c_exchange_api__`, if any, may replace the next two methods.
     may_exchange = True
     immutable = False
+    # Tells whether an array's values are the negation of its memory, which DLPack cannot say.
+    is_negated: Callable[[Any], bool] | None = None
 
     def share(self, array: Any) -> object:
         """A DLPack capsule."""
@@ -53,6 +56,9 @@ class _NumPy(Producer):
 
 
 class _PyTorch(Producer):
+    def __init__(self) -> None:
+        self.is_negated = sys.modules["torch"].Tensor.is_neg
+
     def share(self, array: Any) -> object:
         # Unlike `__dlpack__`, this takes tensors that require gradients, and touches no stream.
         return sys.modules["torch"].utils.dlpack.to_dlpack(array)

@@ -60,7 +60,7 @@ class Entry(_runtime.Entry):
 class Params(MutableMapping[str, ParamValue]):
     """The values of a program's `tile.param` ops, which each call reads."""
 
-    def __init__(self, runnable: _runtime.Runnable) -> None:
+    def __init__(self, runnable: "_runtime.Runnable") -> None:
         self._runnable = runnable
         self._known = {
             name: (number, dtype)
@@ -100,7 +100,7 @@ class Params(MutableMapping[str, ParamValue]):
 class Library:
     """Entries as attributes. `library[name]` also finds one whose name an attribute has taken."""
 
-    def __init__(self, runnable: _runtime.Runnable) -> None:
+    def __init__(self, runnable: "_runtime.Runnable") -> None:
         self._runnable = runnable
         self.target = _runtime.target(runnable)
         self.params = Params(runnable)

@@ -36,7 +36,7 @@ static Producer classify(nb::handle type) {
       return {kind};
   bool exchanges = nb::cast<bool>(found.attr("may_exchange"));
   return {Kind::Array, found, exchanges ? findExchange(type) : nullptr,
-          nb::cast<bool>(found.attr("immutable"))};
+          nb::cast<bool>(found.attr("immutable")), found.attr("is_negated")};
 }
 
 const Producer &Producer::get(nb::handle object) {
@@ -87,6 +87,9 @@ static dlpack::Tensor openCapsule(nb::handle capsule, bool &isReadOnly) {
 
 void Imported::importArray() {
   static const nb::handle share = nb::str("share").release();
+  if (!producer->isNegated.is_none() &&
+      nb::cast<bool>(producer->isNegated(object)))
+    throw nb::buffer_error("it is lazily negated; call resolve_neg()");
   dlpack::Tensor tensor;
   bool isReadOnly = producer->isImmutable;
   if (!producer->exchange) {

@@ -26,6 +26,8 @@ struct Producer {
   nb::object methods;
   const dlpack::ExchangeAPI *exchange = nullptr;
   bool isImmutable = false;
+  /// May be None.
+  nb::object isNegated;
 };
 
 /// An argument of a call. Its arrays stay in place when it is moved.

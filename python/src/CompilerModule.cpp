@@ -65,6 +65,7 @@ public:
     Owned<MlirDialectRegistry, mlirDialectRegistryDestroy> registry(
         mlirDialectRegistryCreate());
     mlirTileRegisterDialects(registry.handle);
+    mlirTileRegisterTritonReader(registry.handle);
     context.handle = mlirContextCreateWithRegistry(registry.handle,
                                                    /*threadingEnabled=*/false);
     diagnostics.attach(context.handle);

@@ -83,9 +83,10 @@ static nb::tuple findPlan(nb::handle self, const nb::tuple &key,
   // An argument that cannot be hashed gets no place in the table.
   bool isHashable = !PyErr_Occurred();
   PyErr_Clear();
-  nb::tuple parts(self.attr("_specialize")(*args, **kwargs));
+  nb::object parts = self.attr("_specialize")(*args, **kwargs);
+  auto toTuple = [](nb::handle sequence) { return nb::tuple(sequence); };
   nb::tuple plan =
-      nb::make_tuple(parts[0], nb::tuple(parts[1]), nb::tuple(parts[2]));
+      nb::make_tuple(parts[0], toTuple(parts[1]), toTuple(parts[2]));
   if (plans.size() >= kMaxKeys)
     plans.clear();
   if (isHashable)

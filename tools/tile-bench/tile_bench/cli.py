@@ -8,7 +8,15 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-from . import air_counts, code_counts, compile_time, ipu_cycles, matrix_counts, pass_effects
+from . import (
+    air_counts,
+    code_counts,
+    compile_time,
+    ipu_cycles,
+    matrix_counts,
+    pass_effects,
+    python_calls,
+)
 from .cases import CASES, Case
 from .device import session
 from .device.bundle import Bundle
@@ -17,7 +25,7 @@ from .report import Page, Report
 from .targets import DEFAULT_CHIPS, TARGETS
 from .toolchain import Toolchain
 
-PARTS = ("code", "matrix", "air", "passes", "compile-time", "ipu", "device")
+PARTS = ("code", "matrix", "air", "passes", "compile-time", "python", "ipu", "device")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -78,6 +86,7 @@ def main() -> int:
         "air": lambda tools: air_counts.measure(tools, cases),
         "passes": lambda tools: pass_effects.measure(tools, others),
         "compile-time": lambda tools: compile_time.measure(tools, others, args.repeat),
+        "python": lambda tools: python_calls.measure(tools, args.repeat),
         "ipu": lambda tools: ipu_cycles.measure(Toolchain(tools.build, "ipu2")),
         "device": lambda tools: _measure_device(tools, cases, args.dry_run),
         "bundle": lambda tools: _write_bundle(tools, cases, args.output),
@@ -110,7 +119,7 @@ def bundle_main(folder: Path) -> int:
 
 
 def _name_section(part: str, chip: str) -> str:
-    return part if part in ("air", "ipu") else part + TARGETS[chip].section_suffix
+    return part if part in ("air", "ipu", "python") else part + TARGETS[chip].section_suffix
 
 
 def _select(cases: Sequence[Case], entries: list[str] | None) -> list[Case]:
