@@ -14,7 +14,7 @@ function(tile_collect_libraries result target)
 endfunction()
 
 set(libraries)
-tile_collect_libraries(libraries TileCAPI)
+tile_collect_libraries(libraries TileJITCAPI)
 set(programs TilePlugin tile-compile tile-lsp-server tile-opt tile-run)
 
 # A fetched copy has the same names as an installed one.
