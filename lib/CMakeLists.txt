@@ -14,7 +14,7 @@ add_subdirectory(Support)
 add_subdirectory(Target)
 
 add_tile_library(TileInitAll InitAll.cpp
-  LINK TileAIR TileCommonPipeline TileHostToLLVM TileIPU TileNVVM TileROCDL
+  LINK TileAIR TileCommonPipeline TileHostToLLVM TileIPU TileLinalgToTile TileNVVM TileROCDL
   TileSPIRV)
 
 add_tile_library(TileCompilation Compilation.cpp

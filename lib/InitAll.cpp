@@ -8,10 +8,12 @@
 
 #include "Conversion/ExpandMath/ExpandMath.h"
 #include "Conversion/HostToLLVM/Passes.h"
+#include "Conversion/LinalgToTile/LinalgToTile.h"
 #include "Dialect/IPU/IR/IPU.h"
 #include "Target/AIR/Passes.h"
 #include "Target/CommonPipeline.h"
 #include "Target/IPU/Passes.h"
+#include "Target/KernelPipeline.h"
 #include "Target/NVVM/Passes.h"
 #include "Target/ROCDL/Passes.h"
 #include "Target/SPIRV/Passes.h"
@@ -42,12 +44,14 @@ void tile::registerTileDialects(DialectRegistry &registry) {
                   nvgpu::NVGPUDialect, NVVM::NVVMDialect, scf::SCFDialect,
                   spirv::SPIRVDialect, vector::VectorDialect>();
   func::registerInlinerExtension(registry);
+  registerLinalgInput(registry);
 }
 
 void tile::registerTilePassesAndPipelines() {
   registerTileTransformsPasses();
   registerTileConversionPasses();
   registerTileToGPUPipeline();
+  registerKernelPipelinePass();
   registerHostToLLVMPasses();
   registerExpandMathPasses();
   registerTileToIPUPipeline();

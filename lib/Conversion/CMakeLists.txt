@@ -1,5 +1,6 @@
 add_subdirectory(ExpandMath)
 add_subdirectory(HostToLLVM)
 add_subdirectory(KernelsToLLVM)
+add_subdirectory(LinalgToTile)
 add_subdirectory(TileToGPU)
 add_subdirectory(TritonToTile)

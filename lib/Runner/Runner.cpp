@@ -6,6 +6,7 @@
 
 #include "Runner/Runner.h"
 
+#include "Dialect/Tile/Transforms/Entries.h"
 #include "Dialect/Tile/Transforms/Params.h"
 #include "Dialect/Triton/Reader.h"
 #include "Runner/Engines.h"
@@ -144,7 +145,8 @@ LogicalResult tile::runProgram(const RunOptions &options) {
   InputOptions inputOptions = {.pipelineOptions = options.pipelineOptions};
   if (options.target != kReferenceTarget)
     inputOptions.chip = options.target;
-  if (failed(raiseToTile(*module, inputOptions)))
+  if (failed(raiseToTile(*module, inputOptions)) ||
+      failed(isolateEntries(*module, options.entry)))
     return failure();
   func::FuncOp entry = options.entry.empty()
                            ? getDefaultEntry(*module, options.file)

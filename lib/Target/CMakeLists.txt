@@ -1,8 +1,9 @@
 add_tile_library(TileTargetInfo MatrixInstruction.cpp TargetInfo.cpp)
 
-add_tile_library(TileCommonPipeline CommonPipeline.cpp LINK TileToGPU)
+add_tile_library(TileCommonPipeline CommonPipeline.cpp KernelPipeline.cpp LINK TileToGPU)
 
-add_tile_library(TileInputLanguages InputLanguages.cpp LINK TileTritonToTile)
+add_tile_library(TileInputLanguages InputLanguages.cpp
+  LINK TileLinalgToTile TileTritonToTile)
 
 add_tile_library(TileCodeGen CodeGen.cpp CSpelling.cpp LLVMBackend.cpp)
 

@@ -24,7 +24,8 @@ static void addSharedStages(OpPassManager &pm,
                             const CommonPipelineOptions &options,
                             bool upstreamOnly) {
   std::string chip = options.getTarget();
-  pm.addPass(createTileInsertChecks());
+  // This does the work of tile-insert-checks first, but unlike that pass it
+  // accepts a host's module that has no entry.
   pm.addPass(createTileReuseBuffers());
   pm.addPass(createTileOrderPrograms({.chip = chip}));
   pm.addPass(createTileVersion({.chip = chip, .versions = options.versions}));

@@ -22,6 +22,9 @@ struct CommonPipelineOptions : PassPipelineOptions<CommonPipelineOptions> {
       *this, "versions",
       llvm::cl::desc("Which versions of a launch to keep: both, fast, general"),
       llvm::cl::init("both")};
+  ListOption<int64_t> tileSizes{
+      *this, "tile-sizes",
+      llvm::cl::desc("For linalg input: a size for each loop of an op")};
   Option<bool> propagateBounds{*this, "propagate-bounds",
                                llvm::cl::desc("Run tile-propagate-bounds"),
                                llvm::cl::init(true)};

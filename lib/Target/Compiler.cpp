@@ -7,6 +7,7 @@
 #include "Target/Compiler.h"
 
 #include "Conversion/GPUForm.h"
+#include "Dialect/Tile/Transforms/Entries.h"
 #include "Support/Source.h"
 #include "Target/AIR/AIRBackend.h"
 #include "Target/IPU/IPUBackend.h"
@@ -147,6 +148,7 @@ FailureOr<CompiledProgram> tile::compileProgram(ModuleOp source,
   program.host = source.clone();
   if (failed(raiseToTile(*program.host, {pipelineOptions.getTarget(),
                                          options.pipelineOptions})) ||
+      failed(isolateEntries(*program.host, options.entry)) ||
       failed(selectEntries(program, options.entry)))
     return failure();
 

@@ -6,8 +6,10 @@
 
 #include "Target/InputLanguages.h"
 
+#include "Conversion/LinalgToTile/LinalgToTile.h"
 #include "Conversion/TritonToTile/Passes.h"
 #include "Target/CommonPipeline.h"
+#include "tile/Conversion/Passes.h"
 
 #include "mlir/Pass/PassManager.h"
 
@@ -23,5 +25,11 @@ LogicalResult tile::raiseToTile(ModuleOp module, const InputOptions &options) {
   if (hasTritonFunctions(module))
     pm.addPass(createConvertTritonToTile(
         {.checkBounds = parsed.tritonChecks, .threads = parsed.tritonThreads}));
+  if (hasLinalgInput(module)) {
+    pm.addPass(createTileHostElementwiseToLinalg());
+    pm.addPass(createConvertLinalgToTile(
+        {.chip = options.chip,
+         .tileSizes = llvm::to_vector(parsed.tileSizes)}));
+  }
   return pm.empty() ? success() : pm.run(module);
 }

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Conversion/TileToGPU/Distributor.h"
+#include "Dialect/Tile/Transforms/Identity.h"
 
 #include "Dialect/Tile/IR/TileLayout.h"
 #include "Dialect/Tile/Transforms/Utils.h"
@@ -12,40 +13,6 @@
 using namespace mlir;
 using namespace mlir::tile;
 using vector::CombiningKind;
-
-/// The value that combines with any other, NaN and both zeros included, to give
-/// that other.
-static TypedAttr getIdentity(CombiningKind kind, Type type) {
-  if (auto real = dyn_cast<FloatType>(type)) {
-    const llvm::fltSemantics &format = real.getFloatSemantics();
-    switch (kind) {
-    case CombiningKind::ADD:
-      return FloatAttr::get(type, -0.0);
-    case CombiningKind::MUL:
-      return FloatAttr::get(type, 1.0);
-    case CombiningKind::MINNUMF:
-    case CombiningKind::MAXNUMF:
-      return FloatAttr::get(type, APFloat::getQNaN(format));
-    default:
-      return FloatAttr::get(
-          type, APFloat::getInf(format, kind == CombiningKind::MAXIMUMF));
-    }
-  }
-  unsigned bits = type.getIntOrFloatBitWidth();
-  switch (kind) {
-  case CombiningKind::MUL:
-    return IntegerAttr::get(type, 1);
-  case CombiningKind::MINSI:
-    return IntegerAttr::get(type, APInt::getSignedMaxValue(bits));
-  case CombiningKind::MAXSI:
-    return IntegerAttr::get(type, APInt::getSignedMinValue(bits));
-  case CombiningKind::MINUI:
-  case CombiningKind::AND:
-    return IntegerAttr::get(type, APInt::getAllOnes(bits));
-  default:
-    return IntegerAttr::get(type, 0);
-  }
-}
 
 /// No step here may fuse with a multiply: lanes would then round differently,
 /// and disagree on a value that is meant to be uniform.

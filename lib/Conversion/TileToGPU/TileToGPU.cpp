@@ -9,11 +9,11 @@
 #include "Conversion/TileToGPU/Distributor.h"
 #include "Conversion/TileToGPU/Host.h"
 #include "Conversion/TileToGPU/UpstreamForm.h"
+#include "Dialect/Tile/Transforms/Entries.h"
 #include "Dialect/Tile/Transforms/Loops.h"
 #include "Dialect/Tile/Transforms/Packing.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 #include "Dialect/Tile/Transforms/Utils.h"
-#include "Support/Source.h"
 
 #include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -77,7 +77,7 @@ struct TileToGPUPass : tile::impl::ConvertTileToGPUBase<TileToGPUPass> {
 
     KernelModule kernels(module);
     Simplifier simplify(&getContext());
-    for (func::FuncOp entry : getEntries(module)) {
+    for (func::FuncOp entry : getProgramEntries(module)) {
       for (LaunchOp launch : getLaunches(entry))
         if (failed(convert(launch, kernels, *target, simplify)))
           return signalPassFailure();

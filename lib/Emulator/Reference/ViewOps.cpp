@@ -172,9 +172,32 @@ static void runAligned(Interpreter &state, AlignedOp op) {
   state.set(op, Elements{address % op.getBytes() == 0});
 }
 
+/// The first address that `memref` touches, and the one past its last.
+static std::pair<uint64_t, uint64_t> getSpan(const MemRef &memref, Type type) {
+  auto begin = reinterpret_cast<uint64_t>(memref.data);
+  uint64_t end = begin + getElementBytes(type);
+  for (auto [size, stride] : llvm::zip_equal(memref.sizes, memref.strides))
+    (stride < 0 ? begin : end) += wrappingMultiply(
+        wrappingMultiply(size - 1, stride), getElementBytes(type));
+  return {begin, end};
+}
+
+static void runDisjoint(Interpreter &state, DisjointOp op) {
+  const MemRef &lhs = state.getMemRef(op.getLhs());
+  const MemRef &rhs = state.getMemRef(op.getRhs());
+  auto [lhsBegin, lhsEnd] = getSpan(lhs, op.getLhs().getType());
+  auto [rhsBegin, rhsEnd] = getSpan(rhs, op.getRhs().getType());
+  bool isSame = lhs.data == rhs.data && lhs.sizes == rhs.sizes &&
+                lhs.strides == rhs.strides;
+  uint64_t holds =
+      lhsEnd <= rhsBegin || rhsEnd <= lhsBegin || (op.getOrSame() && isSame);
+  state.set(op, Elements{holds});
+}
+
 void reference::addViewRules(Rules &rules) {
   rules.add<AlignedOp>(runAligned);
   rules.add<ViewOp>(runView);
+  rules.add<DisjointOp>(runDisjoint);
   rules.add<memref::DimOp>(runDim);
   rules.add<memref::SubViewOp>(runSubView);
   rules.add<memref::TransposeOp>(runTranspose);

@@ -10,6 +10,7 @@
 #include "Target/AIR/Lowering.h"
 #include "Target/AIR/Module/AIR.h"
 #include "Target/AIR/Passes.h"
+#include "Target/KernelPipeline.h"
 #include "Target/SPIRV/Passes.h"
 #include "Target/TargetInfo.h"
 
@@ -118,7 +119,8 @@ namespace {
 struct AssignMetalSlotsPass
     : tile::impl::AssignMetalSlotsPassBase<AssignMetalSlotsPass> {
   void runOnOperation() override {
-    for (auto module : getOperation().getOps<gpu::GPUModuleOp>()) {
+    if (auto module =
+            getOperation().lookupSymbol<gpu::GPUModuleOp>(kKernelModuleName)) {
       for (auto kernel : module.getOps<gpu::GPUFuncOp>()) {
         if (failed(checkKernel(kernel)) ||
             kernel.walk(checkTranslatable).wasInterrupted())
@@ -131,7 +133,7 @@ struct AssignMetalSlotsPass
                                    getAIRSlots(kernel.getArgumentTypes()))));
       }
     }
-    getOperation().walk(passBuffersFirst);
+    llvm::for_each(getKernelLaunches(getOperation()), passBuffersFirst);
   }
 };
 
@@ -189,7 +191,7 @@ struct ConvertKernelsToAIRPass
         lookupTarget(chip, root.getLoc(), Architecture::AIR);
     if (!target)
       return failure();
-    for (auto module : root.getOps<gpu::GPUModuleOp>()) {
+    if (auto module = root.lookupSymbol<gpu::GPUModuleOp>(kKernelModuleName)) {
       AIRHooks hooks(*target);
       for (auto kernel : module.getOps<gpu::GPUFuncOp>()) {
         if (failed(checkKernel(kernel)))
@@ -200,7 +202,7 @@ struct ConvertKernelsToAIRPass
         return failure();
       moveTablesToConstantMemory(module);
     }
-    root.walk(passBuffersFirst);
+    llvm::for_each(getKernelLaunches(root), passBuffersFirst);
     return success();
   }
 };
@@ -216,8 +218,7 @@ struct AIRPipelineOptions : CommonPipelineOptions {
 void tile::buildTileToAIRPipeline(OpPassManager &pm,
                                   const CommonPipelineOptions &options) {
   buildTileToGPUPipeline(pm, options);
-  pm.addNestedPass<gpu::GPUModuleOp>(
-      createExpandMathPass({.nativeTanh = false}));
+  nestKernelModule(pm).addPass(createExpandMathPass({.nativeTanh = false}));
   pm.addPass(createConvertKernelsToAIRPass({.chip = options.chip}));
 }
 

@@ -8,6 +8,7 @@
 
 #include "Dialect/IPU/Transforms/Transforms.h"
 #include "Target/IPU/Stages.h"
+#include "Target/KernelPipeline.h"
 #include "Target/TargetInfo.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -71,10 +72,9 @@ struct MergeParametersPass
       return signalPassFailure();
     llvm::MapVector<Operation *, SmallVector<gpu::LaunchFuncOp, 1>> launches;
     SymbolTableCollection symbols;
-    getOperation().walk([&](gpu::LaunchFuncOp launch) {
+    for (gpu::LaunchFuncOp launch : getKernelLaunches(getOperation()))
       launches[symbols.lookupSymbolIn(getOperation(), launch.getKernel())]
           .push_back(launch);
-    });
     for (auto &[callee, callers] : launches)
       if (auto kernel = dyn_cast_if_present<gpu::GPUFuncOp>(callee);
           kernel && callers.size() == 1)

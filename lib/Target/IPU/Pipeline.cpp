@@ -6,6 +6,7 @@
 
 #include "Target/IPU/Mapping/Mapping.h"
 #include "Target/IPU/Passes.h"
+#include "Target/KernelPipeline.h"
 #include "tile/Dialect/Tile/Transforms/Passes.h"
 
 using namespace mlir;
@@ -17,7 +18,7 @@ struct IPUPipelineOptions : tile::CommonPipelineOptions {
 } // namespace
 
 static OpPassManager &nestKernels(OpPassManager &pm) {
-  return pm.nest<gpu::GPUModuleOp>().nest<gpu::GPUFuncOp>();
+  return tile::nestKernelModule(pm).nest<gpu::GPUFuncOp>();
 }
 
 void tile::buildTileToIPUPipeline(OpPassManager &pm,

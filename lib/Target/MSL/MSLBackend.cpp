@@ -11,6 +11,7 @@
 #include "Target/AIR/Launch/LaunchCode.h"
 #include "Target/AIR/Lowering.h"
 #include "Target/AIR/Passes.h"
+#include "Target/KernelPipeline.h"
 #include "Target/SPIRV/Lowering.h"
 #include "Target/SPIRV/Passes.h"
 #include "Target/SPIRV/SPIRVBackend.h"
@@ -180,7 +181,7 @@ public:
                      const CommonPipelineOptions &options) const override {
     buildTileToGPUPipeline(pm, options);
     pm.addPass(createAssignMetalSlotsPass());
-    OpPassManager &kernels = pm.nest<gpu::GPUModuleOp>();
+    OpPassManager &kernels = nestKernelModule(pm);
     kernels.addPass(
         createExpandMathPass({.nativeTanh = false, .keepFunctions = true}));
     kernels.addPass(createConvertKernelsToSPIRVPass({.chip = options.chip}));

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Conversion/ExpandMath/ExpandMath.h"
+#include "Target/KernelPipeline.h"
 #include "Target/NVVM/Passes.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -14,7 +15,7 @@ using namespace mlir;
 void tile::buildTileToNVVMPipeline(OpPassManager &pm,
                                    const CommonPipelineOptions &options) {
   buildTileToGPUPipeline(pm, options);
-  OpPassManager &kernels = pm.nest<gpu::GPUModuleOp>();
+  OpPassManager &kernels = nestKernelModule(pm);
   kernels.addPass(createExpandMathPass());
   kernels.addPass(createConvertKernelsToNVVMPass({.chip = options.chip}));
 }

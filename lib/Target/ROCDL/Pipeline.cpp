@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Conversion/ExpandMath/ExpandMath.h"
+#include "Target/KernelPipeline.h"
 #include "Target/ROCDL/Passes.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -22,7 +23,7 @@ struct ROCDLPipelineOptions : tile::CommonPipelineOptions {
 void tile::buildTileToROCDLPipeline(OpPassManager &pm,
                                     const CommonPipelineOptions &options) {
   buildTileToGPUPipeline(pm, options);
-  OpPassManager &kernels = pm.nest<gpu::GPUModuleOp>();
+  OpPassManager &kernels = nestKernelModule(pm);
   kernels.addPass(createExpandMathPass({.nativeTanh = false}));
   kernels.addPass(createConvertKernelsToROCDLPass({.chip = options.chip}));
 }

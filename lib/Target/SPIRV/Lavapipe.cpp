@@ -6,6 +6,7 @@
 
 #include "Conversion/GPUForm.h"
 #include "Conversion/TileToGPU/Host.h"
+#include "Target/KernelPipeline.h"
 #include "Target/SPIRV/Passes.h"
 #include "Target/SPIRV/ScalarBuilder.h"
 
@@ -89,12 +90,12 @@ struct CheckLoopLimitPass
     ModuleOp module = getOperation();
     llvm::MapVector<Operation *, SmallVector<gpu::LaunchFuncOp>> launches;
     SymbolTableCollection symbols;
-    module.walk([&](gpu::LaunchFuncOp launch) {
+    for (gpu::LaunchFuncOp launch : getKernelLaunches(module)) {
       auto kernel =
           symbols.lookupSymbolIn<gpu::GPUFuncOp>(module, launch.getKernel());
       if (kernel && mayLoop(kernel))
         launches[kernel].push_back(launch);
-    });
+    }
 
     for (auto &[op, callers] : launches) {
       memref::GlobalOp record = getStatusRecord(module);

@@ -7,6 +7,7 @@
 #include "Target/SPIRV/SPIRVBackend.h"
 
 #include "Conversion/ExpandMath/ExpandMath.h"
+#include "Target/KernelPipeline.h"
 #include "Target/SPIRV/Lowering.h"
 #include "Target/SPIRV/Passes.h"
 
@@ -16,13 +17,13 @@ using namespace mlir::tile;
 void tile::buildTileToSPIRVPipeline(OpPassManager &pm,
                                     const CommonPipelineOptions &options) {
   buildTileToGPUPipeline(pm, options);
-  pm.addNestedPass<gpu::GPUModuleOp>(
+  nestKernelModule(pm).addPass(
       createExpandMathPass({.nativeTanh = false, .keepFunctions = true}));
   if (options.lavapipe) {
     pm.addPass(createCheckLoopLimitPass());
-    pm.addNestedPass<gpu::GPUModuleOp>(createHideZerosPass());
+    nestKernelModule(pm).addPass(createHideZerosPass());
   }
-  pm.addNestedPass<gpu::GPUModuleOp>(createConvertKernelsToSPIRVPass(
+  nestKernelModule(pm).addPass(createConvertKernelsToSPIRVPass(
       {.chip = options.getTarget(), .emulateFMA = options.lavapipe}));
 }
 

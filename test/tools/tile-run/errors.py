@@ -69,7 +69,7 @@ fails("invalid.mlir", "invalid.mlir:2:8: error: 'tile.iota' op")
 fails("empty.mlir", "the program has no public function with a body")
 fails("p.mlir", "error: unknown target 'sm_9'; expected one of reference, sm_80", target="sm_9")
 fails("p.mlir", "error: choose a --target; expected one of reference", target="")
-fails("p.mlir", "error: choose one with --entry; expected one of scale, pair, repeat, peek\n")
+fails("p.mlir", "error: choose one with --entry; expected one of scale, pair, repeat\n")
 fails("p.mlir --entry=hidden", "error: unknown entry 'hidden'; expected one of scale,")
 
 SCALE = "p.mlir --entry=scale --"

@@ -3,11 +3,13 @@ add_tile_library(TileTransforms
   Barriers.cpp
   Decompose.cpp
   EdgeSplitting.cpp
+  Entries.cpp
   ExpandPrints.cpp
   ExplainAccesses.cpp
   FoldByBounds.cpp
   GroupLoads.cpp
   GuardArithmetic.cpp
+  Identity.cpp
   Inline.cpp
   Legality.cpp
   Loops.cpp
@@ -15,6 +17,7 @@ add_tile_library(TileTransforms
   Occupancy.cpp
   MatrixDots.cpp
   OrderPrograms.cpp
+  OpFilter.cpp
   Packing.cpp
   Params.cpp
   Passes.cpp

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/Tile/Transforms/Entries.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 
 #include "mlir/Transforms/Inliner.h"
@@ -21,7 +22,8 @@ namespace {
 /// few lines of calls can stand for billions of ops.
 class CallChecker {
 public:
-  explicit CallChecker(SymbolTable &symbols) : symbols(symbols) {}
+  CallChecker(SymbolTable &symbols, function_ref<bool(func::CallOp)> isWanted)
+      : symbols(symbols), isWanted(isWanted) {}
 
   FailureOr<int64_t> countOps(func::FuncOp function) {
     if (auto known = sizes.find(function); known != sizes.end())
@@ -34,7 +36,7 @@ public:
     int64_t size = 0;
     WalkResult walk = function.walk([&](Operation *op) -> WalkResult {
       auto call = dyn_cast<func::CallOp>(op);
-      FailureOr<int64_t> added = call ? countOps(call) : 1;
+      FailureOr<int64_t> added = call && isWanted(call) ? countOps(call) : 1;
       if (failed(added))
         return failure();
       size += *added;
@@ -66,6 +68,7 @@ private:
   }
 
   SymbolTable &symbols;
+  function_ref<bool(func::CallOp)> isWanted;
   SetVector<Operation *> callers;
   DenseMap<Operation *, int64_t> sizes;
 };
@@ -98,13 +101,20 @@ struct EagerInliner : InlinerInterface {
 } // namespace
 
 LogicalResult tile::inlineCalls(func::FuncOp entry, SymbolTable &symbols) {
-  if (failed(CallChecker(symbols).countOps(entry)))
+  return inlineCallsIf(entry, symbols, [](func::CallOp) { return true; });
+}
+
+LogicalResult tile::inlineCallsIf(func::FuncOp function, SymbolTable &symbols,
+                                  function_ref<bool(func::CallOp)> isWanted) {
+  if (failed(CallChecker(symbols, isWanted).countOps(function)))
     return failure();
-  EagerInliner inliner(entry.getContext());
+  EagerInliner inliner(function.getContext());
   InlinerConfig config;
-  inliner.processInlinedBlocks(entry.getBody().getBlocks());
+  inliner.processInlinedBlocks(function.getBody().getBlocks());
   while (!inliner.calls.empty()) {
     func::CallOp call = inliner.calls.pop_back_val();
+    if (!isWanted(call))
+      continue;
     auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
     if (failed(inlineCall(inliner, config.getCloneCallback(), call, callee,
                           &callee.getBody())))

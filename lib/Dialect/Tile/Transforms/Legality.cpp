@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Conversion/GPUForm.h"
+#include "Dialect/Tile/Transforms/Entries.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -209,6 +210,21 @@ static LogicalResult checkName(func::FuncOp entry) {
            << "the entry name '" << name
            << "' must be ASCII letters, digits and '_', not led by a digit";
   return success();
+}
+
+bool tile::hasOnlyLegalOps(func::FuncOp function) {
+  auto isLegalType = [](Type type) {
+    return isScalarType(type) || isBufferType(type);
+  };
+  if (!function.getBody().hasOneBlock() ||
+      !llvm::all_of(function.getArgumentTypes(), isLegalType))
+    return false;
+  WalkResult walk = function.getBody().walk([&](Operation *op) -> WalkResult {
+    return success((isKnown(op) || isa<func::CallOp>(op)) &&
+                   (isa<arith::ConstantOp>(op) ||
+                    llvm::all_of(op->getResultTypes(), isLegalType)));
+  });
+  return !walk.wasInterrupted();
 }
 
 LogicalResult tile::checkLegality(func::FuncOp entry) {

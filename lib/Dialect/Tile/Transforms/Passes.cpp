@@ -7,9 +7,9 @@
 #include "tile/Dialect/Tile/Transforms/Passes.h"
 
 #include "Conversion/OccupancyRange.h"
+#include "Dialect/Tile/Transforms/Entries.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 #include "Dialect/Tile/Transforms/Utils.h"
-#include "Support/Source.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -54,7 +54,8 @@ namespace {
 
 struct InsertChecksPass : tile::impl::TileInsertChecksBase<InsertChecksPass> {
   void runOnOperation() override {
-    if (failed(prepareEntries(getOperation())))
+    if (failed(requireEntry(getOperation(), /*wanted=*/"")) ||
+        failed(prepareEntries(getOperation())))
       signalPassFailure();
   }
 };
@@ -63,7 +64,7 @@ struct ReuseBuffersPass : tile::impl::TileReuseBuffersBase<ReuseBuffersPass> {
   void runOnOperation() override {
     if (failed(prepareEntries(getOperation())))
       return signalPassFailure();
-    for (func::FuncOp entry : getEntries(getOperation()))
+    for (func::FuncOp entry : getProgramEntries(getOperation()))
       if (reuseBuffers(entry))
         Simplifier(entry.getContext())(entry);
   }
@@ -113,7 +114,7 @@ struct PropagateBoundsPass
     if (failed(prepareEntries(getOperation())))
       return signalPassFailure();
     Simplifier simplify(&getContext());
-    for (func::FuncOp entry : getEntries(getOperation())) {
+    for (func::FuncOp entry : getProgramEntries(getOperation())) {
       auto fold = [&] {
         foldByBounds(entry);
         simplify(entry);
@@ -145,7 +146,8 @@ struct CoalescePass : tile::impl::TileCoalesceBase<CoalescePass> {
     if (failed(transformLaunches(getOperation(), chip, coalesce)))
       return signalPassFailure();
     // Copies of a cheap tile that got the same layout become one again.
-    llvm::for_each(getEntries(getOperation()), eliminateCommonSubexpressions);
+    llvm::for_each(getProgramEntries(getOperation()),
+                   eliminateCommonSubexpressions);
   }
 };
 
@@ -189,7 +191,7 @@ struct ExplainAccessesPass
     };
     if (failed(transformLaunches(getOperation(), chip, explain)))
       return signalPassFailure();
-    llvm::for_each(getEntries(getOperation()), explainAssertions);
+    llvm::for_each(getProgramEntries(getOperation()), explainAssertions);
   }
 };
 

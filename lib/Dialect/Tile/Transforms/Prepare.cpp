@@ -5,11 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Conversion/GPUForm.h"
+#include "Dialect/Tile/Transforms/Entries.h"
 #include "Dialect/Tile/Transforms/IndexBuilder.h"
 #include "Dialect/Tile/Transforms/Params.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 #include "Dialect/Tile/Transforms/Utils.h"
-#include "Support/Source.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -18,10 +18,10 @@ using namespace mlir::tile;
 
 static void nameKernels(func::FuncOp entry) {
   for (auto [number, launch] : llvm::enumerate(getLaunches(entry))) {
-    launch.setGeneral(false);
-    launch.setKernel(number == 0
-                         ? entry.getName().str()
-                         : (entry.getName() + "__" + Twine(number)).str());
+    std::string name = entry.getName().str();
+    if (number > 0)
+      name += "__" + std::to_string(number);
+    launch.setKernel(launch.getGeneral() ? name + "__general" : name);
   }
 }
 
@@ -93,32 +93,8 @@ static void widenReduction(RewriterBase &rewriter, ReduceOp op) {
     wrap.operator()<arith::ExtUIOp, arith::TruncIOp>(rewriter.getI32Type());
 }
 
-/// Erases the private functions that inlining has left unused.
-static void eraseUnusedFunctions(ModuleOp module) {
-  SetVector<Operation *> live;
-  for (Operation &op : *module.getBody())
-    if (auto function = dyn_cast<func::FuncOp>(op);
-        !function || function.isPublic())
-      live.insert(&op);
-  SymbolTable symbols(module);
-  // NOLINTNEXTLINE(modernize-loop-convert): the set grows meanwhile.
-  for (size_t next = 0; next < live.size(); ++next) {
-    std::optional<SymbolTable::UseRange> uses =
-        SymbolTable::getSymbolUses(live[next]);
-    if (!uses)
-      return;
-    for (const SymbolTable::SymbolUse &use : *uses)
-      if (Operation *used =
-              symbols.lookup(use.getSymbolRef().getRootReference()))
-        live.insert(used);
-  }
-  for (Operation &op : llvm::make_early_inc_range(*module.getBody()))
-    if (!live.contains(&op))
-      op.erase();
-}
-
 LogicalResult tile::prepareEntries(ModuleOp module, int64_t printLogCapacity) {
-  SmallVector<func::FuncOp> entries = getEntries(module);
+  SmallVector<func::FuncOp> entries = getProgramEntries(module);
   llvm::erase_if(entries, [](func::FuncOp entry) {
     return entry->hasAttr(kEntryAttrName);
   });
@@ -127,10 +103,17 @@ LogicalResult tile::prepareEntries(ModuleOp module, int64_t printLogCapacity) {
 
   // An entry may call another, so none changes until all have been inlined.
   SymbolTable symbols(module);
+  DenseSet<Operation *> called;
+  for (func::FuncOp entry : entries)
+    called.insert_range(getPrivateCallees(entry, symbols));
   for (func::FuncOp entry : entries)
     if (failed(inlineCalls(entry, symbols)) || failed(checkLegality(entry)))
       return failure();
-  eraseUnusedFunctions(module);
+  eraseUnusedOps(module, [&](Operation *op) {
+    auto function = dyn_cast<func::FuncOp>(op);
+    return function && !function.isPublic() &&
+           (called.contains(op) || hasTileOps(op));
+  });
   if (failed(declareParams(module)))
     return failure();
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/Tile/Transforms/Utils.h"
+#include "Conversion/GPUForm.h"
 #include "Dialect/Tile/IR/TileLayout.h"
 #include "Dialect/Tile/Transforms/MatrixDots.h"
 
@@ -24,7 +25,7 @@ SmallVector<LaunchOp> tile::getLaunches(Operation *root) {
       return function.isPublic() ? WalkResult::advance() : WalkResult::skip();
     if (auto launch = dyn_cast<LaunchOp>(op))
       launches.push_back(launch);
-    return op == root || isa<scf::SCFDialect>(op->getDialect())
+    return op == root || isa_and_present<scf::SCFDialect>(op->getDialect())
                ? WalkResult::advance()
                : WalkResult::skip();
   });
@@ -32,10 +33,10 @@ SmallVector<LaunchOp> tile::getLaunches(Operation *root) {
 }
 
 SmallVector<gpu::GPUFuncOp> tile::getKernels(ModuleOp module) {
-  SmallVector<gpu::GPUFuncOp> kernels;
-  for (auto device : module.getOps<gpu::GPUModuleOp>())
-    llvm::append_range(kernels, device.getOps<gpu::GPUFuncOp>());
-  return kernels;
+  auto device = module.lookupSymbol<gpu::GPUModuleOp>(kKernelModuleName);
+  if (!device)
+    return {};
+  return llvm::to_vector(device.getOps<gpu::GPUFuncOp>());
 }
 
 /// Aims at 8 elements of the largest tile per thread. Past 256 threads, more of

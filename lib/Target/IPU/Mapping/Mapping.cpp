@@ -160,8 +160,10 @@ struct AttachFootprints
     ModuleOp module = getOperation();
     SymbolTableCollection symbols;
     auto getFootprint = [&](func::CallOp call) {
-      return symbols.lookupSymbolIn(module, call.getCalleeAttr())
-          ->getAttrOfType<ArrayAttr>(kFootprintAttrName);
+      Operation *callee =
+          symbols.lookupNearestSymbolFrom(call, call.getCalleeAttr());
+      return callee ? callee->getAttrOfType<ArrayAttr>(kFootprintAttrName)
+                    : nullptr;
     };
     // All versions of a launch come between its call and the next.
     SmallVector<func::CallOp> calls;
@@ -169,7 +171,8 @@ struct AttachFootprints
       if (auto call = dyn_cast<func::CallOp>(op); call && getFootprint(call))
         calls.push_back(call);
       auto launch = dyn_cast<gpu::LaunchFuncOp>(op);
-      if (!launch || calls.empty())
+      if (!launch || calls.empty() ||
+          launch.getKernelModuleName() != kKernelModuleName)
         return;
       auto kernel =
           symbols.lookupSymbolIn<gpu::GPUFuncOp>(module, launch.getKernel());
