@@ -1,7 +1,8 @@
 """Compile tile programs, and run them on NumPy, PyTorch, JAX and CuPy arrays."""
 
-from . import arrays, cache, compiler, tuning
+from . import arrays, cache, compiler, language, tuning
 from .arrays import ArrayInfo, describe
+from .autotuning import Trial, TunedKernel, Tuning, autotune
 from .compiler import Module, compile, default_target, targets
 from .errors import (
     CompileError,
@@ -11,7 +12,10 @@ from .errors import (
     KernelAssertionError,
     TileError,
 )
+from .kernels import Kernel, kernel
+from .language import *  # noqa: F403
 from .module import Argument, Dispatcher, Entry, Library, load, synchronize
+from .pytorch import custom_op
 
 __all__ = [
     "Argument",
@@ -22,18 +26,26 @@ __all__ = [
     "Dispatcher",
     "EmulationWarning",
     "Entry",
+    "Kernel",
     "KernelAssertionError",
     "Library",
     "Module",
     "TileError",
+    "Trial",
+    "TunedKernel",
+    "Tuning",
     "arrays",
+    "autotune",
     "cache",
     "compile",
     "compiler",
+    "custom_op",
     "default_target",
     "describe",
+    "kernel",
     "load",
     "synchronize",
     "targets",
     "tuning",
 ]
+__all__ += language.__all__
