@@ -8,6 +8,7 @@
 #include "Analysis/IndexSteps.h"
 #include "Conversion/GPUForm.h"
 #include "Dialect/Tile/IR/TileLayout.h"
+#include "Dialect/Tile/Transforms/MatrixDots.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -82,9 +83,50 @@ static StringRef explainWidth(Bounds &bounds, IndexedAccessOpInterface access,
   return "no wider layout is known to be aligned and to pay";
 }
 
+static InFlightDiagnostic startRemark(Operation *op) {
+  auto launch = op->getParentOfType<LaunchOp>();
+  return std::move(emitRemark(op->getLoc())
+                   << launch.getKernel().value_or("kernel") << describePath(op)
+                   << ": ");
+}
+
+static void explain(DotOp dot, int64_t threads, const TargetInfo &target) {
+  InFlightDiagnostic remark = startRemark(dot);
+  if (std::optional<MatrixPlan> plan = planDot(dot, threads, target))
+    remark << "dot by " << plan->instruction.name << ", on "
+           << plan->subgroups[0] << " x " << plan->subgroups[1] << " subgroups";
+  else if (suitsMatrixUnit(dot, target))
+    remark << "dot by multiply-adds (its tiles are too large for " << threads
+           << " threads)";
+  else
+    remark << "dot by multiply-adds (" << target.chip
+           << " has no matrix instruction for its types and shape)";
+}
+
+void tile::explainFactors(LaunchOp launch) {
+  launch.walk([&](SharedAllocOp buffer) {
+    auto filler =
+        llvm::find_if(buffer->getUsers(), llvm::IsaPred<CopyOp, PanelStoreOp>);
+    if (filler == buffer->user_end())
+      return;
+    InFlightDiagnostic remark = startRemark(*filler);
+    auto copy = dyn_cast<CopyOp>(*filler);
+    if (!copy) {
+      remark << "factor stored to shared memory from registers";
+      return;
+    }
+    int64_t slots = buffer.getType().getDimSize(0);
+    remark << "factor copied to shared memory by "
+           << (copy.getRing() ? "the tensor unit" : "asynchronous copies")
+           << ", in " << slots << (slots == 1 ? " slot" : " slots");
+  });
+}
+
 void tile::explainAccesses(LaunchOp launch, BoundsAnalysis &analysis,
                            const TargetInfo &target) {
   launch.walk([&](Operation *op) {
+    if (auto dot = dyn_cast<DotOp>(op); dot && launch.getThreads())
+      return explain(dot, static_cast<int64_t>(*launch.getThreads()), target);
     Value memref = getAccessedMemRef(op);
     if (!memref)
       return;
@@ -94,9 +136,8 @@ void tile::explainAccesses(LaunchOp launch, BoundsAnalysis &analysis,
                             [](auto access) { return access.getWidth(); })
                         .Default([](Operation *) { return 1; });
     int64_t bytes = width * getElementBytes(memref.getType());
-    InFlightDiagnostic remark = emitRemark(op->getLoc());
-    remark << launch.getKernel().value_or("kernel") << describePath(op) << ": "
-           << op->getName().stripDialect() << " of " << bytes
+    InFlightDiagnostic remark = startRemark(op);
+    remark << op->getName().stripDialect() << " of " << bytes
            << (bytes == 1 ? " byte" : " bytes") << " at a time (";
     if (auto block = dyn_cast<BlockAccessOpInterface>(op)) {
       remark << explainWidth(bounds, block, target) << ")";

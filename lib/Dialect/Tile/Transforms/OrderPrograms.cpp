@@ -29,7 +29,7 @@ static bool follows(Value value, Value id) {
 }
 
 /// Hardware counts the first id fastest. This makes the second count faster
-/// within each band of `height`; the last band may be lower.
+/// within each band of `height`, a power of two; the last band may be lower.
 static void runInBands(LaunchOp launch, int64_t height) {
   Value first = launch.getIds()[0], second = launch.getIds()[1];
   SmallVector<OpOperand *> firstUses(llvm::make_pointer_range(first.getUses())),
@@ -40,7 +40,12 @@ static void runInBands(LaunchOp launch, int64_t height) {
   Value within = build.remU(second, height);
   Value start = build.sub(second, within);
   Value number = build.add(build.mul(within, length), first);
-  Value rows = build.max(build.min(build.sub(extent, start), height), 1);
+  // The mask changes nothing, but keeps the divisor known to be positive.
+  Value rows =
+      build.add(build.apply<arith::AndIOp>(
+                    build.sub(build.min(build.sub(extent, start), height), 1),
+                    height - 1),
+                1);
   // The minima change nothing, but keep the ranges of the ids known.
   auto limit = [&](Value id, Value end) {
     return build.apply<arith::MinUIOp>(id, build.sub(end, 1));

@@ -156,12 +156,15 @@ struct AllocateSharedPass
   using Base::Base;
 
   void runOnOperation() override {
-    auto allocate = [](LaunchOp launch, BoundsAnalysis &analysis,
-                       const TargetInfo &target) {
-      if (failed(
-              assignLayouts(launch, analysis, target, LayoutPolicy::RowMajor)))
+    auto allocate = [&](LaunchOp launch, BoundsAnalysis &analysis,
+                        const TargetInfo &target) {
+      if (failed(assignLayouts(launch, analysis, target,
+                               LayoutPolicy::RowMajor)) ||
+          failed(allocateSharedMemory(launch, target)))
         return failure();
-      return allocateSharedMemory(launch, target);
+      if (remarks)
+        explainFactors(launch);
+      return success();
     };
     if (failed(transformLaunches(getOperation(), chip, allocate)))
       signalPassFailure();

@@ -97,6 +97,8 @@ LogicalResult allocateSharedMemory(LaunchOp launch, const TargetInfo &target);
 
 void insertBarriers(LaunchOp launch, BoundsAnalysis &analysis);
 
+/// Says how each factor reaches shared memory, once that has been allocated.
+void explainFactors(LaunchOp launch);
 void explainAssertions(func::FuncOp entry);
 void explainAccesses(LaunchOp launch, BoundsAnalysis &analysis,
                      const TargetInfo &target);

@@ -60,6 +60,7 @@ private:
   int64_t getWantedWidth(Value tile, int64_t axis);
   void requireAlignment(Value memref, int64_t width);
   void requireAtMost(Quantity quantity, int64_t limit);
+  void requireCopies(DotOp dot);
   void requireDescriptor(LoadOp load);
   void requireNoOverlap();
 
@@ -69,6 +70,9 @@ private:
   BoundsAnalysis analysis;
   Bounds &bounds;
   llvm::MapVector<Value, SmallVector<Operation *>> accessesByRoot;
+
+  /// Those that feed a matrix unit.
+  DenseSet<Value> copiedRoots;
 
   SetVector<Quantity> unitStrides, positives;
   Multiples multiples;
@@ -109,16 +113,7 @@ FastPathTest::FastPathTest(LaunchOp launch, const TargetInfo &target,
     if (isa<GatherOp, ScatterOp>(access))
       requireWideAccess(access);
   });
-  launch.walk([&](DotOp dot) {
-    std::optional<MatrixPlan> plan = planDot(dot, threads, target);
-    if (!plan || !target.hasTensorCopies ||
-        plan->instruction.access != FactorAccess::Direct)
-      return;
-    for (Factor factor : {Factor::Lhs, Factor::Rhs})
-      if (auto load =
-              findFactorSource(dot, factor).tile.getDefiningOp<LoadOp>())
-        requireDescriptor(load);
-  });
+  launch.walk([&](DotOp dot) { requireCopies(dot); });
   requireNoOverlap();
 
   // The other axes of the grid are short enough for real launches to pass them.
@@ -276,6 +271,19 @@ void FastPathTest::requireWideAccess(IndexedAccessOpInterface access) {
   }
 }
 
+void FastPathTest::requireCopies(DotOp dot) {
+  std::optional<MatrixPlan> plan = planDot(dot, threads, target);
+  for (Factor factor : {Factor::Lhs, Factor::Rhs}) {
+    auto load = findFactorSource(dot, factor).tile.getDefiningOp<LoadOp>();
+    if (!plan || !load)
+      continue;
+    copiedRoots.insert(getRoot(load.getMemref()));
+    if (target.hasTensorCopies &&
+        plan->instruction.access == FactorAccess::Direct)
+      requireDescriptor(load);
+  }
+}
+
 /// The tensor unit takes neither an empty memref nor a huge one.
 void FastPathTest::requireDescriptor(LoadOp load) {
   Value memref = load.getMemref();
@@ -298,7 +306,7 @@ void FastPathTest::requireDescriptor(LoadOp load) {
 
 void FastPathTest::requireNoOverlap() {
   // An update in place may take the fast version if it needs no more barriers
-  // than separate buffers do.
+  // than separate buffers do, and keeps no load from running early.
   auto suitsUpdateInPlace = [&](Value lhs, Value rhs) {
     auto model = dyn_cast<BlockAccessOpInterface>(accessesByRoot[lhs].front());
     auto isAlike = [&](Operation *op) {
@@ -310,7 +318,8 @@ void FastPathTest::requireNoOverlap() {
              access.getValue().getType() == model.getValue().getType() &&
              areOnOneLattice(bounds, model, access, launch);
     };
-    return llvm::all_of(accessesByRoot[lhs], isAlike) &&
+    return !copiedRoots.contains(lhs) && !copiedRoots.contains(rhs) &&
+           llvm::all_of(accessesByRoot[lhs], isAlike) &&
            llvm::all_of(accessesByRoot[rhs], isAlike);
   };
   auto isWritten = [&](Value root) {

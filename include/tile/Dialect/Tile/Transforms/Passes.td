@@ -61,7 +61,8 @@ def TileVersion : Tile_Pass<"tile-version"> {
     buffers and offsets, unit strides, strides that allow 32-bit offsets, a grid
     that fits the hardware, and written buffers that overlap no other. One host
     `scf.if` tests it all, and later passes read the facts from that test. A
-    launch that needs nothing stays single.
+    launch that needs nothing stays single. One that uses a matrix unit is marked
+    `tile.one_path`, and gets no edge path later.
 
     With `versions=fast` the test becomes an assertion; with `versions=general`
     there is none.
@@ -112,7 +113,11 @@ def TileAllocateShared : Tile_Pass<"tile-allocate-shared"> {
     Dots go to the [matrix unit](matrices.md) where one suits them, and the
     loads that feed them in a loop then run some trips ahead.
   }];
-  let options = [Tile_ChipOption];
+  let options = [
+    Tile_ChipOption,
+    Option<"remarks", "remarks", "bool", "false",
+           "Say how each factor of a matrix unit gets there">
+  ];
 }
 
 def TileInsertBarriers : Tile_Pass<"tile-insert-barriers"> {
@@ -127,7 +132,8 @@ def TileInsertBarriers : Tile_Pass<"tile-insert-barriers"> {
 def TileExplainAccesses : Tile_Pass<"tile-explain-accesses"> {
   let summary = "Emit a remark on each access: its width, its checks, and why";
   let description = [{
-    Each assertion that has not been proven, and so remains, gets a remark too.
+    Each dot gets a remark too, and each assertion that has not been proven and
+    so remains.
   }];
   let options = [Tile_ChipOption];
 }
