@@ -14,7 +14,8 @@ class Kernel:
         cubin = sys.argv[1]
         command = ["tile-compile", EXAMPLES / f"{example}.mlir", "--target=sm_90", "--emit=cubin"]
         command += [f"--entry={entry}", "--pipeline-options=versions=fast", "-o", cubin]
-        subprocess.run(command, check=True)
+        # That ptxas serialised wgmma, or ignored setmaxnreg, would be a warning.
+        assert not subprocess.run(command, check=True, stderr=subprocess.PIPE).stderr
         listing = subprocess.check_output(["nvdisasm", "-c", cubin], text=True)
         print(listing)
         code = re.findall(r"/\*[0-9a-f]{4}\*/\s+(@!?U?P\d+ )?([A-Z][\w.]*)", listing)
@@ -60,3 +61,15 @@ for element, bits in [("f16", 16), ("f32", 32)]:
         assert kernel.count("MUFU") == kernel.count("MUFU.RSQ") == 1
         # Only loads of buffers that the kernel does not write take the read-only path.
         assert any(op.startswith("LDG") and "CONSTANT" in op for _, op in kernel.code)
+
+for example, entry, products in (
+    ("matmul", "matmul", 4),
+    ("attention", "attention", 8),
+    ("attention", "attention_96", 10),
+    ("attention", "attention_128", 12),
+):
+    kernel = Kernel(example, entry)
+    assert kernel.count("HGMMA") == products and kernel.count("USETMAXREG") == 2
+    # The tensor unit loads all factors, and the result leaves in whole pieces.
+    assert kernel.count("UTMALDG") > 0 and kernel.count("LDG") == 0
+    assert set(kernel.widths("STG")) == {128}
