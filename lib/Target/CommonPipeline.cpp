@@ -33,10 +33,10 @@ static void addSharedStages(OpPassManager &pm,
     pm.addPass(createTilePropagateBounds());
   if (options.coalesce)
     pm.addPass(createTileCoalesce({.chip = chip}));
-  if (options.remarks) {
+  if (options.remarks)
     pm.addPass(createTileExplainAccesses({.chip = chip}));
+  if (options.remarks && !upstreamOnly)
     pm.addPass(createTileAllocateShared({.chip = chip, .remarks = true}));
-  }
   // The conversion allocates shared memory and inserts barriers itself.
   pm.addPass(createConvertTileToGPU({.chip = chip,
                                      .fuseMultiplyAdd = options.fuseMultiplyAdd,

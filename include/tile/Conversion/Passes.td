@@ -74,7 +74,7 @@ def ConvertTileToGPU : Tile_Pass<"convert-tile-to-gpu"> {
     Option<"fuseMultiplyAdd", "fuse-multiply-add", "bool", "true",
            "Let a multiply and an add round once; this changes results">,
     Option<"upstreamOnly", "upstream-only", "bool", "true",
-           "Leave no tile.param, and no reduction that upstream cannot lower">
+           "Leave no param, reduction or tensor map that upstream cannot lower">
   ];
   let dependentDialects = ["::mlir::amdgpu::AMDGPUDialect",
                            "::mlir::arith::ArithDialect",

@@ -76,8 +76,9 @@ int64_t tile::countPrivateBytes(gpu::GPUFuncOp kernel) {
 void tile::sharePrivateArrays(gpu::GPUFuncOp kernel) {
   Spans spans = numberOps(kernel);
   auto arrays = llvm::to_vector(kernel.getOps<memref::AllocaOp>());
-  llvm::stable_sort(arrays, [](memref::AllocaOp lhs, memref::AllocaOp rhs) {
-    return getBytes(lhs) > getBytes(rhs);
+  llvm::sort(arrays, [&](memref::AllocaOp lhs, memref::AllocaOp rhs) {
+    return std::pair(-getBytes(lhs), spans.at(lhs).first) <
+           std::pair(-getBytes(rhs), spans.at(rhs).first);
   });
   SmallVector<SharedArray> kept;
   for (memref::AllocaOp array : arrays) {

@@ -48,7 +48,10 @@ struct TileToGPUPass : tile::impl::ConvertTileToGPUBase<TileToGPUPass> {
 
   LogicalResult convert(LaunchOp launch, KernelModule &kernels,
                         const TargetInfo &target, const Simplifier &simplify) {
-    if (failed(completeLaunch(launch, target)))
+    // Upstream cannot lower a kernel that takes tensor maps.
+    TargetInfo usable = target;
+    usable.hasTensorCopies &= !upstreamOnly;
+    if (failed(completeLaunch(launch, usable)))
       return failure();
     int64_t programThreads = packPrograms(launch, target);
     {

@@ -8,6 +8,10 @@
 // RUN:   tile-opt $example --tile-to-gpu=chip=sm_80 | %{stock} 2> %t.log \
 // RUN:     | mlir-translate --mlir-to-llvmir | grep -c "visible .entry" \
 // RUN:     || { echo $example; grep error %t.log; exit 1; }; done'
+// RUN: tile-opt %examples/matmul.mlir --tile-to-gpu='chip=sm_90 versions=fast' \
+// RUN:   | mlir-opt --gpu-lower-to-nvvm-pipeline="cubin-chip=sm_90a cubin-features=+ptx80 cubin-format=isa" \
+// RUN:   2> %t.log | FileCheck %s --check-prefix=HOPPER
+// HOPPER: .visible .entry matmul({{.*}}cp.async.cg{{.*}}wgmma.mma_async
 
 // Our own host code still finds the params.
 // RUN: tile-opt %t --convert-tile-host-to-llvm | FileCheck %s --check-prefix=OURS

@@ -104,8 +104,8 @@ int64_t tile::measureSharedMemory(LaunchOp launch, const TargetInfo &target,
   llvm::erase_if(lifetimes,
                  [&](const Lifetime &each) { return !counts(each.buffer); });
   return llvm::alignTo(getEnd(placeBuffers(lifetimes, target)),
-                       target.hasTensorCopies ? kPanelAlignment
-                                              : target.maxAccessBytes);
+                       target.hasAsyncCopies ? kPanelAlignment
+                                             : target.maxAccessBytes);
 }
 
 bool tile::followsAll(SharedAllocOp buffer, Operation *op) {

@@ -325,7 +325,7 @@ bool MatrixStager::run() {
         getLayout(product.dot.getType()) == product.plan.getSumLayout();
     for (const Feed &feed : product.feeds)
       if (auto load = feed.source.tile.getDefiningOp<LoadOp>();
-          load && onlyFeedsDots(load))
+          load && feed.contiguousAxis && onlyFeedsDots(load))
         coalesceLoad(load, getPanels(product, feed, depth));
   }
   // One dot may be the source of another, so all stay until all are staged.

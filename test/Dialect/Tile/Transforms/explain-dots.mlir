@@ -1,6 +1,6 @@
-// RUN: tile-opt %s --tile-to-gpu='versions=fast remarks=true' -o /dev/null 2>&1 \
+// RUN: tile-opt %s --tile-to-nvvm='versions=fast remarks=true' -o /dev/null 2>&1 \
 // RUN:   | FileCheck %s --check-prefixes=CHECK,HOPPER
-// RUN: tile-opt %s --tile-to-gpu='chip=sm_80 versions=fast remarks=true' -o /dev/null 2>&1 \
+// RUN: tile-opt %s --tile-to-nvvm='chip=sm_80 versions=fast remarks=true' -o /dev/null 2>&1 \
 // RUN:   | FileCheck %s --check-prefixes=CHECK,AMPERE
 
 !factor = tensor<64x32xf32>
