@@ -426,7 +426,9 @@ Interval Forms::deriveInterval(Value scalar) {
   if (auto id = dyn_cast<BlockArgument>(scalar)) {
     if (id.getOwner() != launch.getBody())
       return {};
-    return {0, symbols.get(launch.getGrid()[id.getArgNumber()]) - 1};
+    Polynomial last = symbols.get(launch.getGrid()[id.getArgNumber()]) - 1;
+    assume(last);
+    return {0, last};
   }
 
   Operation *op = scalar.getDefiningOp();

@@ -176,9 +176,11 @@ Value Symbols::buildTest(const IndexBuilder &build,
   SmallVector<Value> tests;
   Emitter emitter(*this, build, &tests);
   for (const Polynomial &condition : dropImplied(conditions)) {
-    Value value = emitter.emit(condition);
+    // A comparison of two sides tells later passes the range of each.
+    Polynomial more = condition.positiveTerms();
+    Value high = emitter.emit(more), low = emitter.emit(more - condition);
     if (!condition.isPositiveSum())
-      tests.push_back(build.le(0, value));
+      tests.push_back(build.le(low, high));
   }
   return buildAll(build, tests);
 }

@@ -287,8 +287,10 @@ void FastPathTest::requireCopies(DotOp dot) {
 /// The tensor unit takes neither an empty memref nor a huge one.
 void FastPathTest::requireDescriptor(LoadOp load) {
   Value memref = load.getMemref();
+  Value root = getRoot(memref);
   if (!isDefinedOutside(memref, launch) ||
-      !alignments.contains(getRoot(memref)))
+      (!alignments.contains(root) &&
+       bounds.getAlignment(root) < target.maxAccessBytes))
     return;
   auto requireWithin = [&](Quantity quantity, int64_t limit) {
     requireAtMost(quantity, limit);
