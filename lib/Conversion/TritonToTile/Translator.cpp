@@ -99,9 +99,14 @@ LogicalResult Translator::translateArgument(BlockArgument argument) {
       return emitError(argument.getLoc())
              << "a descriptor must be followed by its sizes and strides, ("
              << expected << ')';
-    for (Value extent : entry.getArguments().slice(number + 1, 2 * rank))
+    ValueRange layout = entry.getArguments().slice(number + 1, 2 * rank);
+    TileBuilder host(argument.getLoc(), launch);
+    cf::AssertOp::create(
+        host, host.compare(arith::CmpIPredicate::eq, layout.back(), 1),
+        "the last stride of a descriptor must be 1");
+    for (Value extent : layout.drop_back())
       address.push_back(b.toI64(extent));
-    address.push_back(b.zero(b.getI1Type()));
+    address.append({b.integer(b.getI64Type(), 1), b.zero(b.getI1Type())});
   }
   set(argument, address);
   return success();

@@ -197,12 +197,12 @@ struct ConvertTritonToTilePass
       return nullptr;
 
     simplify(*entry);
+    if (failed(checkLegality(*entry)))
+      return nullptr;
     if (raiseAccesses && raiseToBlockAccesses(*launch, checkBounds))
       simplify(*entry);
     if (!checkBounds)
       dropBoundsChecks(*entry);
-    if (failed(checkLegality(*entry)))
-      return nullptr;
     return entry;
   }
 
