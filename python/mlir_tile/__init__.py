@@ -16,6 +16,7 @@ from .kernels import Kernel, kernel
 from .language import *  # noqa: F403
 from .module import Argument, Dispatcher, Entry, Library, load, synchronize
 from .pytorch import custom_op
+from .triton_import import TritonKernel, from_triton
 
 __all__ = [
     "Argument",
@@ -32,6 +33,7 @@ __all__ = [
     "Module",
     "TileError",
     "Trial",
+    "TritonKernel",
     "TunedKernel",
     "Tuning",
     "arrays",
@@ -42,6 +44,7 @@ __all__ = [
     "custom_op",
     "default_target",
     "describe",
+    "from_triton",
     "kernel",
     "load",
     "synchronize",
