@@ -1,6 +1,6 @@
 BUILD ?= build
 
-.PHONY: build test test-packages package demo bench lint format clean
+.PHONY: build test test-packages package demo bench survey lint format clean
 
 build:
 	@scripts/install-packages.sh build
@@ -27,6 +27,11 @@ demo: build
 bench: build
 	@scripts/install-packages.sh bench
 	@$(BUILD)/bin/tile-bench
+
+survey: build
+	@scripts/install-packages.sh test
+	@scripts/install-packages.sh survey
+	@PYTHONPATH=$(BUILD)/python:.venv/liger-kernel .venv/bin/python scripts/liger_survey.py
 
 lint: build
 	@scripts/install-packages.sh lint

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what one goal (build, demo, test, package, bench or lint) needs and
+# Installs what one goal (build, demo, test, package, bench, survey or lint) needs and
 # lacks: Debian packages system-wide, Python packages into .venv.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -34,6 +34,15 @@ install_python() {
   echo "$wanted" >"$stamp"
 }
 
+# Installs requirements/NAME.txt into .venv/NAME, where only PYTHONPATH finds it.
+install_apart() {
+  local folder=.venv/$1 wanted=requirements/$1.txt
+  cmp -s "$wanted" "$folder/installed" && return 0
+  rm -rf "$folder"
+  .venv/bin/pip install -q --disable-pip-version-check --no-deps --target "$folder" -r "$wanted"
+  cp "$wanted" "$folder/installed"
+}
+
 case $goal in
 build)
   install_debian cmake ninja-build clang-22 lld-22 llvm-22-dev llvm-22-tools \
@@ -53,6 +62,8 @@ package) install_debian dpkg-dev file git ;;
 test)
   install_debian llvm-14 rocm-device-libs mesa-vulkan-drivers vulkan-validationlayers spirv-tools
   install_python
+  install_apart newest-triton
   ;;
+survey) install_apart liger-kernel ;;
 *) install_python ;;
 esac
