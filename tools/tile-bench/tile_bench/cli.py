@@ -12,6 +12,7 @@ from . import (
     air_counts,
     code_counts,
     compile_time,
+    import_counts,
     ipu_cycles,
     matrix_counts,
     pass_effects,
@@ -25,7 +26,7 @@ from .report import Page, Report
 from .targets import DEFAULT_CHIPS, TARGETS
 from .toolchain import Toolchain
 
-PARTS = ("code", "matrix", "air", "passes", "compile-time", "python", "ipu", "device")
+PARTS = ("code", "matrix", "import", "air", "passes", "compile-time", "python", "ipu", "device")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -61,7 +62,7 @@ def main() -> int:
     parser.add_argument(
         "--target",
         choices=TARGETS,
-        help="default: sm_90, and for the code and matrix parts also gfx942",
+        help="default: sm_90, and for the code, matrix and import parts also gfx942",
     )
     parser.add_argument("--repeat", type=int, default=15, help="timed compiles; default: 15")
     parser.add_argument(
@@ -83,6 +84,7 @@ def main() -> int:
     parts: dict[str, Callable[[Toolchain], Report]] = {
         "code": lambda tools: code_counts.measure(tools, others),
         "matrix": lambda tools: matrix_counts.measure(tools, products, args.repeat),
+        "import": lambda tools: import_counts.measure(tools, others),
         "air": lambda tools: air_counts.measure(tools, cases),
         "passes": lambda tools: pass_effects.measure(tools, others),
         "compile-time": lambda tools: compile_time.measure(tools, others, args.repeat),
@@ -95,7 +97,7 @@ def main() -> int:
     measures: dict[str, Callable[[], Report]] = {
         _name_section(part, chip): partial(parts[part], Toolchain(args.build, chip))
         for part in args.parts or PARTS
-        for chip in (chips if part in ("code", "matrix") else chips[:1])
+        for chip in (chips if part in ("code", "matrix", "import") else chips[:1])
     }
     return _run(parser, args, measures, bool(args.parts))
 

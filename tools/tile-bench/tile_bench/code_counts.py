@@ -37,11 +37,11 @@ def count_ours(
     return kernels
 
 
-def count_full_tiles(tools: Toolchain, case: Case) -> Counts | None:
+def count_full_tiles(tools: Toolchain, case: Case, source: Path | None = None) -> Counts | None:
     """The kernel with its test for full tiles, but without its edge path, if it has one."""
     stages = ("--tile-insert-checks", "--tile-version", "--tile-propagate-bounds")
     text, edges = _EDGE_PATH.subn(
-        r"\1", run(tools.program("tile-opt"), tools.source(case), *stages)
+        r"\1", run(tools.program("tile-opt"), source or tools.source(case), *stages)
     )
     if not edges:
         return None

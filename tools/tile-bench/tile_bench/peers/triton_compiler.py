@@ -42,9 +42,11 @@ def prepare(
     target: Target,
     operations: dict[str, Operation] = OPERATIONS,
     sizes: Sizes | None = None,
+    *,
+    to_ir: bool = False,
 ) -> Callable[[], str] | None:
     """Returns a function that compiles `case` afresh, from source text to assembly text, or None
-    if `operations` lack the case.
+    if `operations` lack the case. With `to_ir` it stops at Triton IR, which then names its warps.
 
     Triton's own binder specialises the kernel, so it gets the hints that its JIT would derive.
     Its stages are called directly, which leaves out its cache's hashing and files.
@@ -82,6 +84,10 @@ def prepare(
         hooks = backend.get_codegen_implementation(options)
         module = source.make_ir(gpu, options, hooks, backend.get_module_map(), context)
         metadata = {"target": gpu, **vars(options)}
+        if to_ir:
+            module = stages["ttir"](module, metadata)
+            module.set_attr("ttg.num-warps", ir.builder(context).get_int32_attr(launch.warps))
+            return str(module)
         for stage in stages.values():
             module = stage(module, metadata)
         return str(module)
