@@ -58,7 +58,7 @@ def _merge_variable(name: str, yes: _Arm, no: _Arm) -> Form | Unavailable:
         if (
             arm.ignores(name)
             and value is not MISSING
-            and not is_same(arm.variables.get(name), value)
+            and not is_same(arm.variables.get(name, MISSING), value)
         ):
             arm.variables[name] = placeholder(value)
             break

@@ -81,7 +81,8 @@ def arange(start: Any, stop: Any = None, step: int = 1, dtype: Any = None) -> Ti
     Only their number must be known at compile time.
     """
     if isinstance(start, slice):
-        start, stop, step = start.start or 0, start.stop, start.step or 1
+        first = 0 if start.start is None else start.start
+        start, stop, step = first, start.stop, 1 if start.step is None else start.step
     elif stop is None:
         start, stop = 0, start
     start, stop, step = as_index(start), as_index(stop), static_int(step, "the step")

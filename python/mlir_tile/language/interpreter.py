@@ -34,6 +34,7 @@ from .scope import (
     Scope,
     Unavailable,
     assigned_names,
+    subscript_root,
     updated_names,
     walk_scope,
 )
@@ -183,15 +184,19 @@ class Interpreter(Evaluator):
             builder().check_mutable(owner)
             owner[key] = value
             return
-        root = target.value
-        if isinstance(root, ast.Name) and root.id not in self.scope.variables:
-            raise TypeError(f"`{root.id}` belongs to an outer function, and tiles never change")
+        root = subscript_root(target)
+        variable = self.scope.variables.get(root.id) if isinstance(root, ast.Name) else None
+        if variable is None or isinstance(variable, Array):
+            raise TypeError(
+                "only a tile that is a variable of this function can be assigned to in part; "
+                "to store to an array, use one subscript"
+            )
         if isinstance(owner, np.ndarray) and not is_run_time([key, value]):
             updated: Any = owner.copy()
             updated[key] = value
         else:
             updated = replace_part(as_tile(owner), key, value)
-        self.assign(root, updated)
+        self.assign(target.value, updated)
 
     def execute_all(self, statements: Sequence[ast.stmt]) -> None:
         for at, statement in enumerate(statements):
@@ -315,9 +320,9 @@ class Interpreter(Evaluator):
         if isinstance(items, Grid):
             loops.run_grid(self.scope, names, items, body)
         elif isinstance(items, range | Range):
-            returns = any(isinstance(each, ast.Return) for each in walk_scope(node.body))
-            run = loops.run_for_with_exits if returns or _own_break(node.body) else loops.run_for
-            run(self.scope, names, Range.of(items), body)
+            exits = _exit_flags(node.body)
+            run = loops.run_for_with_exits if exits else loops.run_for
+            run(self.scope, names | exits, Range.of(items), body)
         else:
             for item in limited(items):
                 unless_left(self.scope, functools.partial(body, item))
@@ -350,13 +355,18 @@ class Interpreter(Evaluator):
         if not self._run_while_at_compile_time(node):
             if assigned_names([node.test]):
                 raise SyntaxError("the condition of a run-time `while` cannot contain :=")
-            names = self._changed_names([*node.body])
+            names = self._changed_names([*node.body]) | _exit_flags(node.body)
             test, body = lambda: self.condition(node.test), lambda: self._trip(node.body)
             loops.run_while(self.scope, names, test, body)
             is_endless = isinstance(node.test, ast.Constant) and not _own_break(node.body)
             if is_endless and RESULT in self.scope.variables:
                 self.scope.variables[RETURNED] = True
         self._finish_loop(node)
+
+
+def _exit_flags(body: Sequence[ast.AST]) -> set[str]:
+    returns = any(isinstance(node, ast.Return) for node in walk_scope(body))
+    return {flag for flag, is_used in ((RETURNED, returns), (BROKE, _own_break(body))) if is_used}
 
 
 def _own_break(statements: Sequence[ast.AST]) -> bool:

@@ -96,11 +96,13 @@ class _Carried:
 
 
 def run_while(scope: Scope, names: set[str], test: Callable[[], bool | Tile], body: Action) -> None:
+    """`names` includes the flags of the exits that the body has."""
+
     def trip() -> None:
         scope.variables.update({BROKE: False, RETURNED: False})
         body()
 
-    carried = _Carried(scope, {*names, BROKE, RETURNED, RESULT})
+    carried = _Carried(scope, {*names, RESULT})
     after, arguments = carried.trace(trip)
     types = carried.types
     after.label = f"^bb0({join([f'{a}: {t}' for a, t in zip(arguments, types, strict=True)])}):"

@@ -78,9 +78,13 @@ def _is_source_of(node: Definition, compiled: list[CodeType], code: CodeType) ->
     if isinstance(node, ast.Lambda):
         # One line may hold several.
         body = node.body
-        span = body.lineno, body.end_lineno, body.col_offset, body.end_col_offset
-        if span not in code.co_positions():
-            return False
+        first, last = (
+            (body.lineno, body.col_offset),
+            (body.end_lineno or 0, body.end_col_offset or 0),
+        )
+        for line, _, column, end in code.co_positions():
+            if line and end and not first <= (line, column or 0) <= last:
+                return False
     # pytest rewrites assertions, and `python -O` drops them.
     asserts = [each for each in ast.walk(node) if isinstance(each, ast.Assert)]
     skipped = {line for each in asserts for line in range(each.lineno, (each.end_lineno or 0) + 1)}
@@ -96,7 +100,7 @@ def _is_source_of(node: Definition, compiled: list[CodeType], code: CodeType) ->
 def _find(code: CodeType, file: str) -> Definition:
     for _ in range(2):
         definitions, compiled = _parse("".join(source_lines(file)))
-        for node in definitions:
+        for node in reversed(definitions):  # Inner ones first.
             if _is_source_of(node, compiled, code):
                 return node
         # A module that was reloaded is newer than what `linecache` remembers.
