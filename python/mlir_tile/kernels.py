@@ -6,7 +6,7 @@ import contextlib
 import dataclasses
 import functools
 import inspect
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any, Self, overload
@@ -284,7 +284,9 @@ class Kernel(Inlined):
 
 
 def _check_constant(name: str, value: Any) -> Any:
-    items: Iterable[Any] = value if isinstance(value, tuple | list) else [value]
+    if isinstance(value, list):
+        raise TypeError(f"`{name}` is a list; pass an array, or a tuple of constants")
+    items = value if isinstance(value, tuple) else [value]
     if any(not isinstance(item, np.generic) and describe(item) is not None for item in items):
         raise TypeError(f"`{name}` is a compile-time constant, so it cannot be or hold an array")
     return value

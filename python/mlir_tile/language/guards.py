@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 from collections import deque
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from types import CellType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -72,6 +72,10 @@ def _is_same(a: Any, b: Any) -> bool:
     return a is b or snapshot(a) == snapshot(b)
 
 
+def _are_atoms(values: Iterable[Any]) -> bool:
+    return all(isinstance(value, (*_ATOMS, float, DType)) for value in values)
+
+
 class Guards:
     """The globals, closure variables, attributes and contents that translations have read."""
 
@@ -96,7 +100,7 @@ class Guards:
         self.watch(value)
         return value
 
-    def read_global(self, namespace: dict[str, Any], name: str) -> Any:
+    def read_item(self, namespace: dict[Any, Any], name: Any) -> Any:
         return self._record((id(namespace), name), functools.partial(namespace.get, name, MISSING))
 
     def read_cell(self, cell: CellType) -> Any:
@@ -118,7 +122,14 @@ class Guards:
         if isinstance(value, _ATOMS) or self.is_outside(value):
             return
         self._mark(value)
-        if isinstance(value, _CONTAINERS):
+        # Defaults are such tuples and dicts, and comparing snapshots would slow every call.
+        if type(value) is tuple and _are_atoms(value):
+            return
+        if type(value) is dict and _are_atoms(value.values()):
+            self._record((id(value), len), value.__len__)
+            for key in value:
+                self.read_item(value, key)
+        elif isinstance(value, _CONTAINERS):
             self._watch_contents(value)
         elif isinstance(value, MethodType):
             self._mark(value.__self__)
@@ -151,7 +162,7 @@ class Guards:
             return
         self._record(("code", id(function)), lambda: function.__code__)
         names = {name for code in nested_code(function.__code__) for name in code.co_names}
-        values = [self.read_global(function.__globals__, name) for name in names]
+        values = [self.read_item(function.__globals__, name) for name in names]
         values += map(self.read_cell, function.__closure__ or ())
         for value in values:
             if isinstance(value, ModuleType | type):

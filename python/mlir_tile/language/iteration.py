@@ -14,6 +14,7 @@ from .arithmetic import cdiv, maximum, where
 from .dtypes import index
 from .indexing import Integer, as_index, index_names
 from .ir import MAX_OPS, Block, builder, join
+from .shapes import unpack
 from .tiles import Tile, static_int
 
 T = TypeVar("T")
@@ -155,7 +156,7 @@ def grid(
     Each extent is a number or a range; the last varies fastest. Along an axis with a `block` size
     the loop's variable is a slice, as from `blocks`. `threads` and `occupancy` affect only speed.
     """
-    if not extents:
+    if not (extents := unpack(extents)):
         raise TypeError("a grid needs at least one extent")
     sizes = block if isinstance(block, Sequence) else [block] * len(extents)
     if len(sizes) != len(extents):

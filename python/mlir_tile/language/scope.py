@@ -53,7 +53,7 @@ class Scope:
         free_names = self.function.__code__.co_freevars
         if name in free_names and self.function.__closure__:
             value = guards.read_cell(self.function.__closure__[free_names.index(name)])
-        elif (value := guards.read_global(self.function.__globals__, name)) is MISSING:
+        elif (value := guards.read_item(self.function.__globals__, name)) is MISSING:
             value = getattr(builtins, name, MISSING)
         if value is MISSING:
             raise NameError(f"name '{name}' is not defined")

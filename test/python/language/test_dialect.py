@@ -44,7 +44,7 @@ def test_every_op_is_reachable(capfd):
         x, counts = np.zeros((3, 4), np.float32), np.ones(3, np.int32)
         kernel(x, counts)
         results.append((x.tolist(), counts.tolist()))
-    assert results[0] == results[1] == ([[2, 0, 3, 0], [4, 0, 5, 0], [0] * 4], [2, 2, 2])
+    assert results[0] == results[1] == ([[0.5, 0, 0.75, 0], [1, 0, 1.25, 0], [0] * 4], [2, 2, 2])
     assert capfd.readouterr().out == "done\n" * 2
 
     used = set(re.findall(r"\b[a-z]+\.[a-z_]+\b", everything.ir(x, counts)))

@@ -222,6 +222,7 @@ def test_wrong_calls():
         (ValueError, r"got f32\[8, 4\]", [X.T, 1], {}),
         (TypeError, "`x` must be .*, got int", [1, 1], {}),
         (TypeError, "`n` must be a number", [X, X], {}),
+        (TypeError, "`n` is a list", [X, [1]], {}),
     ]:
         with pytest.raises(error, match=message):
             kernel(*args, **kwargs)

@@ -8,7 +8,7 @@ import subprocess
 import mlir_tile as tile
 import numpy as np
 import pytest
-from kerneltest import ROOT, assert_close, example, on_emulator, random
+from kerneltest import ROOT, assert_close, example, random
 from mlir_tile import bf16, f16, f32, i32
 
 EXAMPLES = ROOT / "examples"

@@ -172,6 +172,18 @@ def test_changes_are_noticed(monkeypatch, compilations):
     assert result_of(kernel) == 2047
 
 
+def test_changes_to_a_flat_dict_are_noticed():
+    options = {"a": 1}
+
+    @reference
+    def kernel(x):
+        x[:] = sum(options.values())
+
+    for key, value, total in ("a", 1, 1), ("a", 2, 2), ("b", 3, 5):
+        options[key] = value
+        assert result_of(kernel) == total
+
+
 def test_a_kernel_changes_nothing_outside_itself():
     @reference
     def kernel(x):

@@ -199,6 +199,17 @@ def test_temporaries_and_swapped_buffers():
     assert diffuse.ir(x, 1).count("memref.dealloc") == 1
 
 
+def test_a_shape_is_a_grid():
+    @reference
+    def kernel(x):
+        for i, j in tile.grid(x.shape):
+            x[i, j] = i * 10 + j
+
+    x = np.zeros((2, 2), np.int8)
+    kernel(x)
+    assert x.tolist() == [[0, 1], [10, 11]]
+
+
 def test_grids_of_ranges_and_of_many_axes():
     @reference
     def kernel(x):
