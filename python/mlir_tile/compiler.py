@@ -20,7 +20,7 @@ from .module import Library
 from .tuning import ParamValue
 
 if TYPE_CHECKING:
-    from . import _compiler
+    import mlir_tile._compiler as _compiler
 else:
 
     class _Extension:
