@@ -110,12 +110,14 @@ def bundle_main(folder: Path) -> int:
         metavar="DIR",
         help="run on the CPU with the mock CUDA driver in DIR, and print no times",
     )
+    parser.add_argument("--checks-only", action="store_true", help="leave out the timing")
     args = parser.parse_args()
 
     def measure() -> Report:
         bundle = Bundle(folder)
         device = session.find_device(args.dry_run)
-        return session.measure(bundle, _select(bundle.cases, args.kernel), device)
+        cases = _select(bundle.cases, args.kernel)
+        return session.measure(bundle, cases, device, args.checks_only)
 
     return _run(parser, args, {"device": measure}, required=True)
 

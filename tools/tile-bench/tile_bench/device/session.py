@@ -45,7 +45,9 @@ def find_device(mock_driver: Path | None) -> Device:
     return Device(name, dry_run=bool(mock_driver))
 
 
-def measure(bundle: Bundle, cases: Sequence[Case], device: Device) -> Report:
+def measure(
+    bundle: Bundle, cases: Sequence[Case], device: Device, checks_only: bool = False
+) -> Report:
     end = time.monotonic() + TOTAL_SECONDS
     report = Report()
     if device.dry_run:
@@ -54,6 +56,8 @@ def measure(bundle: Bundle, cases: Sequence[Case], device: Device) -> Report:
     packages = [f"{name} {_version(name)}" for name in ("torch", "triton")]
     report.add_text(f"{bundle.description} on {device.name}; {', '.join(packages)}.")
     wrong = _check(report, bundle, cases, end - RESERVED_SECONDS * len(Contender))
+    if checks_only:
+        return report
     if not importlib.util.find_spec("torch"):
         report.add_text("Timing was left out: this Python has no PyTorch.")
         return report
