@@ -80,7 +80,7 @@ Status DeviceCopies::upload(const char *data, uint64_t bytes,
   if (leadingBytes)
     TILE_RETURN_IF_FAILED(device.excludeLeadingBytes(address, leadingBytes));
   address += leadingBytes;
-  return device.copyToDevice(address, data, bytes, stream);
+  return bytes ? device.copyToDevice(address, data, bytes, stream) : Status();
 }
 
 Status DeviceCopies::uploadArrays(BoundArguments &bound) {
@@ -88,10 +88,11 @@ Status DeviceCopies::uploadArrays(BoundArguments &bound) {
   for (BoundArguments::Argument &argument : bound.arguments) {
     if (!argument.array)
       continue;
+    // The IPU looks up the buffer of an empty array too.
     if (Hull hull(*argument.array); hull.bytes)
       arrays.emplace_back(hull, &argument);
     else
-      argument.word = 0;
+      TILE_RETURN_IF_FAILED(upload(nullptr, 0, 0, argument.word));
   }
   std::ranges::sort(arrays, {}, [](auto &array) { return array.first.begin; });
 
@@ -115,9 +116,11 @@ Status DeviceCopies::downloadArrays(const EntrySignature &entry,
                                     const BoundArguments &bound) {
   for (size_t position = 0; position < bound.arguments.size(); ++position) {
     const auto &[address, array, strides] = bound.arguments[position];
-    if (!entry.arguments[position].isWritten || !address)
+    if (!entry.arguments[position].isWritten)
       continue;
     Hull hull(*array);
+    if (!hull.bytes)
+      continue;
     if (isRowMajor(*array)) {
       TILE_RETURN_IF_FAILED(
           device.copyToHost(array->data, address, hull.bytes, stream));
