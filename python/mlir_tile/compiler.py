@@ -161,12 +161,13 @@ class Module(Library):
         return _decode(self._job.source)
 
     def _compile(
-        self, prefix: str, explains: bool = False, tuning_file: bytes = b""
+        self, explains: bool = False, tuning_file: bytes = b""
     ) -> tuple["_compiler.Program", list[tuple[str, bytes]]]:
         if self.target == REFERENCE:
             raise TileError("the reference interpreter has no code; compile for another target")
         program = self._job.parse()
-        stages = program.compile(self._job.native_options(prefix, tuning_file), explains)
+        options = self._job.native_options(self._job.device.pipeline_options, tuning_file)
+        stages = program.compile(options, explains)
         return program, self._job.check(program, stages)
 
     @functools.cached_property
@@ -174,7 +175,7 @@ class Module(Library):
         stages = [("source", self._job.source)]
         if self.target == REFERENCE:
             return _Explanation(_name_stages(stages), [], "")
-        program, passes = self._compile(self._job.device.pipeline_options, explains=True)
+        program, passes = self._compile(explains=True)
         remarks = [Diagnostic(*fields) for fields in program.take_diagnostics()]
         stages += passes
         for kind in _compiler.kinds(_encode(self.target)):
@@ -200,7 +201,7 @@ class Module(Library):
 
     def emit(self, kind: str) -> bytes:
         """What `tile-compile --emit=KIND` writes, for any kind but "library"."""
-        program, _ = self._compile(self._job.device.pipeline_options)
+        program, _ = self._compile()
         return self._job.check(program, program.emit(_encode(kind)))
 
     def save_library(self, path: str | os.PathLike[str]) -> None:
@@ -213,7 +214,7 @@ class Module(Library):
         with tempfile.TemporaryDirectory() as folder:
             tuning_file = Path(folder, "tuning.json")
             tuning.write(tuning_file, self.params)
-            program, _ = self._compile("", tuning_file=os.fsencode(tuning_file))
+            program, _ = self._compile(tuning_file=os.fsencode(tuning_file))
         image, header = self._job.check(program, program.emit_library(os.fsencode(file.name)))
         _files.replace(file, image)
         _files.replace(header_file, header)

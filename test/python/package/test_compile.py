@@ -148,3 +148,19 @@ def test_loading_what_is_no_library(programs):
         tile.load(programs)
     with pytest.raises(ValueError, match="does not describe its entries"):
         tile.load(np.random.mtrand.__file__)
+
+
+LINALG = """
+func.func @add(%a: tensor<?x?xf32>, %b: tensor<?x?xf32>) -> tensor<?x?xf32> {
+  %sum = linalg.add ins(%a, %b : tensor<?x?xf32>, tensor<?x?xf32>) outs(%a : tensor<?x?xf32>) -> tensor<?x?xf32>
+  return %sum : tensor<?x?xf32>
+}"""
+
+
+@pytest.mark.parametrize("target", ["reference", "sm_90"])
+def test_linalg_results_are_trailing_arguments(target):
+    a = np.arange(35, dtype=np.float32).reshape(5, 7)
+    a.flags.writeable = False
+    total = np.empty_like(a)
+    tile.compile(LINALG, target, emulate=True).add(a, a, total)
+    np.testing.assert_array_equal(total, 2 * a)
