@@ -31,7 +31,7 @@ def measure(tools: Toolchain, repeat: int) -> Report:
         starts = {
             label: [_probe(tools, cache, "start") for cache in caches] for label in ("Miss", "Hit")
         }
-        calls = _probe(tools, caches[0], "calls", str(repeat))
+        calls = _probe(tools, caches[0], "calls", str(10 * repeat))
     if any(start["compiles"] != 1 for start in starts["Miss"]):
         raise BenchError("a miss of the cache did not compile exactly once")
 

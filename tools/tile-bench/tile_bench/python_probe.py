@@ -3,6 +3,7 @@
 import ctypes
 import json
 import os
+import runpy
 import sys
 import time
 import timeit
@@ -13,7 +14,7 @@ import numpy as np
 
 ENTRY = "rmsnorm_f32_1009"
 SHAPES = ((64, 1009), (1009,), (64, 1009))
-CALLS = 2000
+CALLS = 200
 EXCHANGE = b"dlpack_exchange_api"
 
 
@@ -64,6 +65,7 @@ def measure_calls(driver_path: str, source: Path, repeat: int) -> list[tuple[str
     callees = {
         "A compiled entry": module[ENTRY],
         "A library's entry": mlir_tile.load(library)[ENTRY],
+        "A Python kernel": runpy.run_path(str(source.parent / "python/rmsnorm.py"))["rmsnorm"],
     }
     kinds = {
         "PyTorch tensors on the device": _device_tensors(torch, driver),
