@@ -76,7 +76,9 @@ SmallVector<Value> tile::emitBlockLoad(OpBuilder &builder, Location loc,
       VectorType::get({blocks, 32 / element.getIntOrFloatBitWidth()}, element),
       view, position, transposes, blocks);
   return llvm::map_to_vector(llvm::seq(blocks), [&](int64_t block) -> Value {
-    return vector::ExtractOp::create(builder, loc, loaded, block);
+    return LLVM::BitcastOp::create(
+        builder, loc, builder.getI32Type(),
+        vector::ExtractOp::create(builder, loc, loaded, block));
   });
 }
 

@@ -14,7 +14,7 @@
 namespace mlir::tile {
 
 /// One thread's part of a factor, as a rank-1 vector in the order of the
-/// fragment's registers.
+/// fragment's registers. After block loads it holds their words.
 struct Fragment {
   Value registers;
   bool isUnsigned = false;
@@ -27,7 +27,7 @@ Value emitMatrixProduct(OpBuilder &builder, Location loc,
                         Fragment rhs, Value acc);
 
 /// Loads `blocks` blocks of 8 rows of 16 bytes from shared memory. Each lane
-/// gives the position of one row, and gets one word of each block.
+/// gives the position of one row, and gets one i32 of each block.
 SmallVector<Value> emitBlockLoad(OpBuilder &builder, Location loc, Value view,
                                  Value position, int64_t blocks,
                                  bool transposes);
