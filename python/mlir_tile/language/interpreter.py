@@ -108,6 +108,9 @@ class Interpreter(Evaluator):
                 self.guards.watch(function.function)
                 return self.call(function.function, args, kwargs)
         if isinstance(function, functools.partial):
+            if self.guards.is_outside(function):
+                for part in function.func, function.args, function.keywords:
+                    self.guards.watch(part)
             return self.call(function.func, [*function.args, *args], function.keywords | kwargs)
         if isinstance(function, MethodType) and _is_interpreted(function.__func__):
             return self.call(function.__func__, [function.__self__, *args], kwargs)
@@ -118,6 +121,9 @@ class Interpreter(Evaluator):
         if isinstance(function, Closure):
             return function(*args, **kwargs)
 
+        if (function is getattr or function is hasattr) and len(args) > 1:
+            with contextlib.suppress(AttributeError):
+                self.guards.read_attribute(args[0], args[1])
         owner = getattr(function, "__self__", None)
         if isinstance(function, BuiltinMethodType) and function.__name__ in _MUTATORS:
             builder().check_mutable(owner)

@@ -1,5 +1,6 @@
 """What a kernel is compiled for, and that it is never stale."""
 
+import functools
 import importlib
 import linecache
 import subprocess
@@ -182,6 +183,21 @@ def test_changes_to_a_flat_dict_are_noticed():
     for key, value, total in ("a", 1, 1), ("a", 2, 2), ("b", 3, 5):
         options[key] = value
         assert result_of(kernel) == total
+
+
+def test_indirect_reads_are_noticed():
+    settings, weights = types.ModuleType("settings"), [1]
+    total = functools.partial(sum, weights)
+
+    @reference
+    def kernel(x):
+        x[:] = getattr(settings, "extra", 0) + total()
+
+    assert result_of(kernel) == 1
+    settings.extra = 10
+    assert result_of(kernel) == 11
+    weights.append(2)
+    assert result_of(kernel) == 13
 
 
 def test_a_kernel_changes_nothing_outside_itself():
