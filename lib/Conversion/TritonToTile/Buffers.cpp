@@ -35,13 +35,13 @@ public:
 private:
   Value read(Value at, Value pad = nullptr);
   void write(Value at, Value value);
-  Value resize(Value bits, unsigned to) {
+  Value resize(Value bits, int64_t to) {
     return b.resize(bits, b.getIntegerType(to), /*isSigned=*/false);
   }
 
   /// For elements as wide as the stored ones or wider: where their parts are.
-  unsigned countParts() const { return width / storedWidth; }
-  Value locatePart(unsigned part);
+  int64_t countParts() const { return width / storedWidth; }
+  Value locatePart(int64_t part);
   Value loadParts();
 
   /// For elements as wide as the stored ones or narrower: the stored one that
@@ -53,7 +53,7 @@ private:
   TileBuilder &b;
   Value memref, index, mask;
   Type element, stored;
-  unsigned width, storedWidth;
+  int64_t width, storedWidth;
 };
 } // namespace
 
@@ -73,14 +73,14 @@ void BufferAccess::write(Value at, Value value) {
                     /*in_bounds=*/nullptr);
 }
 
-Value BufferAccess::locatePart(unsigned part) {
+Value BufferAccess::locatePart(int64_t part) {
   return b.with<arith::AddIOp>(b.with<arith::MulIOp>(index, countParts()),
                                part);
 }
 
 Value BufferAccess::loadParts() {
   Value bits;
-  for (unsigned part : llvm::seq(countParts())) {
+  for (int64_t part : llvm::seq(countParts())) {
     Value shifted = b.with<arith::ShLIOp>(
         resize(b.toBits(read(locatePart(part))), width), part * storedWidth);
     bits = bits ? b.make<arith::OrIOp>(bits, shifted) : shifted;
@@ -89,9 +89,9 @@ Value BufferAccess::loadParts() {
 }
 
 std::pair<Value, Value> BufferAccess::locateWithin() {
-  unsigned count = storedWidth / width;
+  int64_t count = storedWidth / width;
   Value place = resize(b.with<arith::AndIOp>(index, count - 1), storedWidth);
-  return {b.with<arith::ShRSIOp>(index, llvm::Log2_32(count)),
+  return {b.with<arith::ShRSIOp>(index, llvm::Log2_64(count)),
           b.with<arith::MulIOp>(place, width)};
 }
 
@@ -123,7 +123,7 @@ void BufferAccess::store(Value value) {
   if (width < storedWidth)
     return (void)updateInLoop(
         {AtomicKind::Exchange, MemoryOrder::Relaxed, value, nullptr});
-  for (unsigned part : llvm::seq(countParts())) {
+  for (int64_t part : llvm::seq(countParts())) {
     Value bits = b.with<arith::ShRUIOp>(b.toBits(value), part * storedWidth);
     write(locatePart(part), b.fromBits(resize(bits, storedWidth), stored));
   }

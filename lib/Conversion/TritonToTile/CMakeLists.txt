@@ -10,6 +10,7 @@ add_tile_library(TileTritonToTile
   Raise/Blocks.cpp
   Raise/Forms.cpp
   Raise/Influence.cpp
+  Raise/Intervals.cpp
   Raise/Polynomial.cpp
   Raise/RaiseAccesses.cpp
   Raise/Symbols.cpp

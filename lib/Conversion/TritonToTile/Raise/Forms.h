@@ -10,6 +10,7 @@
 #include "Conversion/TritonToTile/Raise/Symbols.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace mlir::tile {
 
@@ -60,6 +61,9 @@ public:
   Symbols symbols;
 
 private:
+  /// How far to look back; it keeps the stack small.
+  static constexpr unsigned kMaxDepth = 96;
+
   /// Answers, with what each assumed.
   template <typename Key, typename Answer>
   using Cache = DenseMap<Key, std::pair<Answer, Conditions>>;
@@ -78,6 +82,7 @@ private:
   bool assumeFits(const Polynomial &polynomial, ArrayRef<int64_t> shape,
                   unsigned bits);
 
+  // Intervals.cpp
   Interval getInterval(Variable variable);
   Interval deriveInterval(Value scalar);
   Interval deriveCounterInterval(scf::ForOp loop);
@@ -91,6 +96,19 @@ private:
   Cache<Variable, Interval> intervals;
   DenseMap<Operation *, SmallVector<Conjunct>> usedElements;
 };
+
+template <typename Key, typename Answer, typename Function>
+Answer Forms::remember(Cache<Key, Answer> &cache, Key key, Function find) {
+  if (!cache.contains(key)) {
+    llvm::SaveAndRestore deeper(depth, depth + 1);
+    llvm::SaveAndRestore fresh(assumed, {});
+    Answer answer = find();
+    cache[key] = {answer, assumed};
+  }
+  const auto &[answer, conditions] = cache.at(key);
+  assumed.insert(conditions.begin(), conditions.end());
+  return answer;
+}
 
 } // namespace mlir::tile
 
