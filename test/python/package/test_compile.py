@@ -164,3 +164,10 @@ def test_linalg_results_are_trailing_arguments(target):
     total = np.empty_like(a)
     tile.compile(LINALG, target, emulate=True).add(a, a, total)
     np.testing.assert_array_equal(total, 2 * a)
+
+
+@pytest.mark.filterwarnings("ignore::mlir_tile.EmulationWarning")
+def test_the_manuals_example(examples, monkeypatch):
+    monkeypatch.chdir(examples.parent)
+    page = (examples.parent / "docs/python.md").read_text()
+    exec(page.partition("```python\n")[2].partition("```")[0], {})
