@@ -13,8 +13,20 @@
 using namespace mlir;
 using namespace mlir::tile;
 
+static MmaOp getAwaitedProduct(MmaWaitOp wait) {
+  auto sums = dyn_cast<OpResult>(wait.getSums());
+  auto loop = wait.getSums().getDefiningOp<scf::ForOp>();
+  return loop ? loop.getYieldedValues()[sums.getResultNumber()]
+                    .getDefiningOp<MmaOp>()
+              : nullptr;
+}
+
 /// A ring orders the copies that it completes, so those have none.
 static SmallVector<SharedAllocOp, 2> getSharedBuffers(Operation *op) {
+  // A loop's last product reads until its wait, past any barrier in the loop.
+  if (auto wait = dyn_cast<MmaWaitOp>(op))
+    if (MmaOp product = getAwaitedProduct(wait))
+      op = product;
   SmallVector<SharedAllocOp, 2> buffers;
   auto copy = dyn_cast<CopyOp>(op);
   if (isa<MmaOp, PanelStoreOp, SharedLoadOp, SharedRemapOp, SharedStoreOp,

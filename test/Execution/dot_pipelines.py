@@ -91,4 +91,36 @@ add(
     + a.reshape(-1, STEP).sum(0, dtype="f4"),
 )
 
+# A barrier within the loop does not end its last product, whose factor the next round replaces.
+TALL, TALL_SUMS = f"tensor<{2 * M}x{STEP}xf16>", f"tensor<{2 * M}x{N}xf32>"
+tall = np.vstack([a, a[::-1]])
+cases.add(
+    f"""%step = arith.constant {STEP} : index
+        %zeros = arith.constant dense<0.0> : {TALL_SUMS}
+        %r = scf.for %round = %c0 to %end step %step iter_args(%outer = %zeros) -> {TALL_SUMS} {{
+          %half = tile.load %b[%round, %c0] : !b -> {RIGHT}
+          %right = arith.addf %half, %half : {RIGHT}
+          %inner = scf.for %at = %c0 to %end step %step iter_args(%sums = %outer) -> {TALL_SUMS} {{
+            %left = tile.load %a[%c0, %at] : !a -> {TALL}
+            %more = tile.dot %left, %right, %sums : {TALL}, {RIGHT} -> {TALL_SUMS}
+            %block = tile.load %b[%at, %c0] : !b -> {RIGHT}
+            %columns = tile.reduce add %block axis 0 : {RIGHT} -> tensor<{N}xf16>
+            tile.store %columns, %totals[%at] : tensor<{N}xf16>, !totals
+            scf.yield %more : {TALL_SUMS}
+          }}
+          scf.yield %inner : {TALL_SUMS}
+        }}""",
+    {
+        "r": 2
+        * tall.reshape(-1, TRIPS, STEP).sum(1, dtype="f4")
+        @ b.reshape(TRIPS, STEP, N).sum(0),
+        "totals": b.reshape(TRIPS, STEP, N).sum(1).ravel(),
+    },
+    a=Memory(tall),
+    b=Memory(b),
+    totals=Memory(np.zeros(TRIPS * N, "f2")),
+    end=len(b),
+    threads=256,
+)
+
 cases.check(among=["reference", *MATRIX_CHIPS])
