@@ -84,4 +84,26 @@ pass_on = f"""%next = arith.addi %at, %step : index
     tile.store %a_tile, %a[%c0, %next] : tensor<{M}x{STEP}xf16>, !a"""
 add(loop(after=pass_on), {"r": repeated.astype("f4") @ b, "a": repeated}, a, b)
 
+# On Apple, a factor that waits for the loop would leave no room to rearrange another.
+x, w, q, y = make(32, 64), make(64, 192), make(128, 64), make(64, 16)
+cases.add(
+    """%zeros_r = arith.constant dense<0.0> : !r
+    %zeros_s = arith.constant dense<0.0> : !s
+    %r, %s = scf.for %trip = %c0 to %trips step %c1 iter_args(%u = %zeros_r, %v = %zeros_s)
+        -> (!r, !s) {
+      %left = tile.load %x[%trip, %c0, %c0] : !x -> tensor<32x64xf16>
+      %right = tile.load %y[%trip, %c0, %c0] : !y -> tensor<64x16xf16>
+      %more_u = tile.dot %left, %w, %u : tensor<32x64xf16>, !w -> !r
+      %more_v = tile.dot %q, %right, %v : !q, tensor<64x16xf16> -> !s
+      scf.yield %more_u, %more_v : !r, !s
+    }""",
+    {"r": x.astype("f4") @ w, "s": q.astype("f4") @ y},
+    x=Memory(x[None]),
+    y=Memory(y[None]),
+    q=q,
+    w=w,
+    trips=1,
+    threads=256,
+)
+
 cases.check(among=DOT_TARGETS)

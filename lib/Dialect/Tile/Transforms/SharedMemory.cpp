@@ -6,6 +6,7 @@
 
 #include "Analysis/Hazards.h"
 #include "Dialect/Tile/IR/TilePanels.h"
+#include "Dialect/Tile/Transforms/MatrixDots.h"
 #include "Dialect/Tile/Transforms/Roles.h"
 #include "Dialect/Tile/Transforms/Staging.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
@@ -124,10 +125,20 @@ int64_t tile::getSharedShare(const TargetInfo &target, int64_t programs) {
 
 LogicalResult tile::allocateSharedMemory(LaunchOp launch,
                                          const TargetInfo &target) {
-  stageLaunch(launch, target);
   auto place = [&](bool avoidsBarriers) {
     return placeBuffers(findLifetimes(launch, avoidsBarriers), target);
   };
+  // Whether factors fit early is an estimate until all buffers have a place.
+  OwningOpRef<LaunchOp> unstaged;
+  if (!getMatrixDots(launch, target).empty())
+    unstaged = launch.clone();
+  stageLaunch(launch, target, Filling::Early);
+  if (unstaged &&
+      getEnd(place(/*avoidsBarriers=*/false)) > target.maxSharedBytes) {
+    launch.getRegion().takeBody(unstaged->getRegion());
+    stageLaunch(launch, target, Filling::Late);
+  }
+
   // A barrier costs a matrix product less than sharing its core with no other.
   int64_t limit = target.maxSharedBytes;
   if (countSumRegisters(launch) > 0 &&

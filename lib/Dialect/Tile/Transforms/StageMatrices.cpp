@@ -51,7 +51,7 @@ public:
       : launch(launch), target(target),
         threads(static_cast<int64_t>(*launch.getThreads())) {}
 
-  bool run();
+  bool run(Filling filling);
 
 private:
   Feed chooseFeed(DotOp dot, const MatrixPlan &plan, Factor factor);
@@ -301,7 +301,7 @@ void MatrixStager::stage(Product &product, bool keepsBuffers) {
                                 *getLayout(dot.getType()));
 }
 
-bool MatrixStager::run() {
+bool MatrixStager::run(Filling filling) {
   SmallVector<Product, 0> products;
   launch.walk([&](DotOp dot) {
     std::optional<MatrixPlan> plan = planDot(dot, threads, target);
@@ -330,7 +330,8 @@ bool MatrixStager::run() {
   }
   // One dot may be the source of another, so all stay until all are staged.
   for (Product &product : products)
-    stage(product, keepsLayouts && bytes <= target.maxSharedBytes);
+    stage(product, filling == Filling::Early && keepsLayouts &&
+                       bytes <= target.maxSharedBytes);
   for (Product &product : products)
     product.dot.replaceAllUsesWith(product.result);
   for (Product &product : products)
@@ -340,6 +341,7 @@ bool MatrixStager::run() {
   return true;
 }
 
-bool tile::stageMatrixDots(LaunchOp launch, const TargetInfo &target) {
-  return MatrixStager(launch, target).run();
+bool tile::stageMatrixDots(LaunchOp launch, const TargetInfo &target,
+                           Filling filling) {
+  return MatrixStager(launch, target).run(filling);
 }

@@ -161,7 +161,8 @@ static void gatherStores(Block &block, int64_t maxBytes) {
   }
 }
 
-void tile::stageLaunch(LaunchOp launch, const TargetInfo &target) {
+void tile::stageLaunch(LaunchOp launch, const TargetInfo &target,
+                       Filling filling) {
   Layout uniform = getUniformLayout(getProgramThreads(launch), target);
   launch.walk([&](Operation *op) {
     TypeSwitch<Operation *>(op)
@@ -183,9 +184,9 @@ void tile::stageLaunch(LaunchOp launch, const TargetInfo &target) {
              (op->use_empty() || !onlyFeedsDots(op)))
       stageMove(cast<ConvertLayoutOp>(op), target);
   });
-  bool hasProducts = stageMatrixDots(launch, target);
+  bool hasProducts = stageMatrixDots(launch, target, filling);
   launch.walk(
       [&](Block *block) { gatherStores(*block, target.maxSharedBytes / 16); });
-  if (hasProducts)
+  if (hasProducts && filling == Filling::Early)
     pipelineStreams(launch, target);
 }

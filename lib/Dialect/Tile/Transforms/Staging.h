@@ -52,9 +52,13 @@ void stageReduction(ReduceByOp op, const TargetInfo &target);
 /// By multiply-adds.
 void stageDot(DotOp op, const TargetInfo &target);
 
+/// Whether a factor may enter shared memory before the product that needs it.
+enum class Filling { Early, Late };
+
 /// Turns each dot that the matrix unit can take into a `tile.mma`. Returns
 /// whether there was any.
-bool stageMatrixDots(LaunchOp launch, const TargetInfo &target);
+bool stageMatrixDots(LaunchOp launch, const TargetInfo &target,
+                     Filling filling);
 
 /// Whether `op` only passes its tile on to the factors of dots.
 bool onlyFeedsDots(Operation *op);
@@ -64,7 +68,7 @@ void stageMove(ConvertLayoutOp op, const TargetInfo &target);
 void stageMove(RemapOp op, const TargetInfo &target);
 
 /// Stages every op of `launch` that needs it.
-void stageLaunch(LaunchOp launch, const TargetInfo &target);
+void stageLaunch(LaunchOp launch, const TargetInfo &target, Filling filling);
 
 /// The bytes that those of the launch's buffers need that `counts` accepts.
 int64_t measureSharedMemory(LaunchOp launch, const TargetInfo &target,
