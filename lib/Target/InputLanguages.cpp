@@ -26,6 +26,7 @@ LogicalResult tile::raiseToTile(ModuleOp module, const InputOptions &options) {
     pm.addPass(createConvertTritonToTile(
         {.checkBounds = parsed.tritonChecks, .threads = parsed.tritonThreads}));
   if (hasLinalgInput(module)) {
+    copyRearrangedResults(module);
     pm.addPass(createTileHostElementwiseToLinalg());
     pm.addPass(createConvertLinalgToTile(
         {.chip = options.chip,

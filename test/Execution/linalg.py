@@ -266,6 +266,154 @@ check(
     {0: x, 2: np.pad(3 * x[:, 1::2], [(1, 0), (0, 1)], constant_values=7)},
 )
 
+# An op that reads its output runs once, however its consumer reads the result.
+x, y, z = numbers(4), numbers(4), numbers(3, 4)
+check(
+    """!v = tensor<4xf32>
+    !m = tensor<3x4xf32>
+    func.func @f(%x: !v, %y: !v, %z: !m) -> !m {
+      %p = """
+    + generic(
+        "i; i",
+        "i:p",
+        "ins(%x : !v) outs(%y : !v)",
+        """^bb0(%v: f32, %o: f32):
+        %s = arith.addf %v, %o : f32
+        linalg.yield %s : f32""",
+    )
+    + """-> !v
+      %r = linalg.broadcast ins(%p : !v) outs(%z : !m) dimensions = [0]
+      return %r : !m
+    }""",
+    [x, y, z, numbers(3, 4)],
+    {3: np.broadcast_to(x + y, (3, 4))},
+)
+
+# A lookup that asserts its indices, and then an elementwise op.
+LOOKUP = (
+    """!v = tensor<?xf32>
+    func.func @f(%table: !v, %ids: tensor<?xi32>, %like: !v) -> !v {
+      %c0 = arith.constant 0 : index
+      %found = """
+    + generic(
+        "i; i",
+        "i:p",
+        "ins(%ids : tensor<?xi32>) outs(%like : !v)",
+        """^bb0(%id: i32, %o: f32):
+        %at = arith.index_cast %id : i32 to index
+        %n = tensor.dim %table, %c0 : !v
+        %inside = arith.cmpi ult, %at, %n : index
+        cf.assert %inside, "no such id"
+        %e = tensor.extract %table[%at] : !v
+        linalg.yield %e : f32""",
+    )
+    + """-> !v
+      %r = arith.negf %found : !v
+      return %r : !v
+    }"""
+)
+x, ids = numbers(4), np.array([3, 0, 3], np.int32)
+check(LOOKUP, [x, ids, numbers(3), numbers(3)], {3: -x[ids]}, launches=1)
+Program(LOOKUP).expect_error(
+    "no such id", x, ids + 1, numbers(3), numbers(3), targets=["reference"]
+)
+
+# What no iteration writes stays, even in a tensor that the body does not read.
+x, y, z = numbers(3), numbers(3, 4), numbers(3)
+check(
+    TYPES
+    + """!r = tensor<?xf32>
+    func.func @f(%x: !r, %y: !t, %none: !t, %z: !r) -> (!t, !r) {
+      %column = """
+    + generic(
+        "i; i, 1",
+        "i:p",
+        "ins(%x : !r) outs(%y : !t)",
+        "^bb0(%v: f32, %o: f32): linalg.yield %v : f32",
+    )
+    + "-> !t %last = "
+    + generic(
+        "i, j; i",
+        "i:p, j:r",
+        "ins(%none : !t) outs(%z : !r)",
+        "^bb0(%v: f32, %o: f32): linalg.yield %v : f32",
+    )
+    + "-> !r return %column, %last : !t, !r }",
+    [x, y, numbers(3, 0), z, numbers(3, 4), numbers(3)],
+    {1: y, 4: np.c_[y[:, 0], x, y[:, 2:]], 5: z},
+)
+
+# One column of a buffer may go to another, and the next op sees it.
+x = numbers(5, 2)
+check(
+    TYPES
+    + "func.func @f(%x: !m, %y: !m, %z: !v) {"
+    + generic(
+        "i, 0; i, 1",
+        "i:p",
+        "ins(%x : !m) outs(%y : !m)",
+        "^bb0(%v: f32, %o: f32): linalg.yield %v : f32",
+    )
+    + generic(
+        "i, 1; i, 1; i",
+        "i:p",
+        "ins(%x, %y : !m, !m) outs(%z : !v)",
+        """^bb0(%v: f32, %w: f32, %o: f32):
+        %s = arith.addf %v, %w : f32
+        linalg.yield %s : f32""",
+    )
+    + "return }",
+    [x, x, numbers(5)],
+    {2: 2 * x[:, 0]},
+)
+
+# The host's scalars may come from tensors and go to them, and a body may ask for a size.
+x = numbers(6)
+check(
+    """!v = tensor<?xf32>
+    func.func @f(%x: !v, %s: f32) -> (!v, !v) {
+      %c0 = arith.constant 0 : index
+      %first = tensor.extract %x[%c0] : !v
+      %k = arith.addf %first, %s : f32
+      %filled = linalg.fill ins(%k : f32) outs(%x : !v) -> !v
+      %t = tensor.from_elements %k : tensor<f32>
+      %r = """
+    + generic(
+        "; i",
+        "i:p",
+        "ins(%t : tensor<f32>) outs(%x : !v)",
+        """^bb0(%v: f32, %o: f32):
+        %n = tensor.dim %x, %c0 : !v
+        %i = linalg.index 0 : index
+        %j = affine.apply affine_map<(i, n) -> (n - i - 1)>(%i, %n)
+        %e = tensor.extract %x[%j] : !v
+        %p = arith.mulf %e, %v : f32
+        %q = arith.addf %p, %first : f32
+        linalg.yield %q : f32""",
+    )
+    + """-> !v
+      return %filled, %r : !v, !v
+    }""",
+    [x, 20, numbers(6), numbers(6)],
+    {2: np.full(6, x[0] + 20), 3: x[::-1] * (x[0] + 20) + x[0]},
+)
+
+# A function needs no linalg op to rearrange tensors.
+x = numbers(3, 4)
+check(
+    TYPES
+    + """func.func @f(%x: !t, %rows: i64, %columns: i64) -> (!t, tensor<12xf32>) {
+      %twice = tensor.concat dim(1) %x, %x : (!t, !t) -> !t
+      %shape = tensor.from_elements %rows, %columns : tensor<2xi64>
+      %r = tensor.reshape %twice(%shape) : (!t, tensor<2xi64>) -> !t
+      %length = arith.constant dense<12> : tensor<1xindex>
+      %flat = tensor.reshape %x(%length) : (!t, tensor<1xindex>) -> tensor<12xf32>
+      return %r, %flat : !t, tensor<12xf32>
+    }""",
+    [x, 4, 6, numbers(4, 6), numbers(12)],
+    {3: np.hstack([x, x]).reshape(4, 6), 4: x.ravel()},
+)
+
 # Sizes are asserted, and so is that a result may take its argument's place.
 SQUARE = Program(
     TYPES

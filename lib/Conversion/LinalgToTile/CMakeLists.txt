@@ -7,6 +7,7 @@ add_tile_library(TileLinalgToTile
   LinalgToTile.cpp
   Method.cpp
   Nest.cpp
+  Prepare.cpp
   Registration.cpp
   SizeChecks.cpp
   Tensors.cpp

@@ -162,11 +162,15 @@ bool NestConverter::mayOverlap(Value lhs, Value rhs) const {
 /// fusion need not care.
 static bool forbidsOverlap(const Group &group, Value written, Value other) {
   bool isInPlace = group.worksInPlace(written, other);
+  // Through a constant index, an op may well stay clear of what is shared.
+  auto isWhole = [](const Place &place) {
+    return place.getDims().size() == place.indices.size();
+  };
   return llvm::any_of(group.getMembers(), [&](const Member &member) {
     return llvm::any_of(member.nest->outputs, [&](const Output &output) {
-      return output.place.memref == written &&
+      return output.place.memref == written && isWhole(output.place) &&
              llvm::any_of(member.nest->getOperands(), [&](const Operand *use) {
-               return use->place.memref == other &&
+               return use->place.memref == other && isWhole(use->place) &&
                       (isInPlace || use->place.indices != output.place.indices);
              });
     });

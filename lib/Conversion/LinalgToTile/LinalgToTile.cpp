@@ -146,12 +146,14 @@ static LogicalResult convert(func::FuncOp function, const TargetInfo &target,
   if (ops.empty() || (usesTensors && whyNoBuffers(function)))
     return success();
 
+  hoistSizeQueries(function);
   TensorArguments arguments;
   DenseSet<Value> unaliased;
   if (usesTensors) {
     sinkTileConstants(function);
     convertElementwiseOps(
         findHostOps(function, [](Operation *) { return true; }));
+    moveElementAccessesToDevice(function);
     arguments = convertSignature(function);
     unaliased.insert_range(arguments.results);
     function.walk([&](Operation *op) {

@@ -19,6 +19,10 @@ void registerLinalgInput(DialectRegistry &registry);
 /// tensors.
 bool hasLinalgInput(ModuleOp module);
 
+/// Ends each public function that only rearranges tensors with a `linalg.copy`,
+/// so that the conversion takes it.
+void copyRearrangedResults(ModuleOp module);
+
 } // namespace mlir::tile
 
 #endif // TILE_LIB_CONVERSION_LINALGTOTILE_LINALGTOTILE_H

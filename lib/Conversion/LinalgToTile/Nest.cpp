@@ -68,7 +68,28 @@ static Reason checkType(Type type) {
   return std::nullopt;
 }
 
+/// Whether a map of `op` divides by what upstream cannot lower.
+static bool hasBadDivisor(Operation *op) {
+  bool isBad = false;
+  op->getAttrDictionary().walk([&](AffineMapAttr map) {
+    map.getValue().walkExprs([&](AffineExpr expr) {
+      using enum AffineExprKind;
+      if (!llvm::is_contained({CeilDiv, FloorDiv, Mod}, expr.getKind()))
+        return;
+      auto divisor =
+          dyn_cast<AffineConstantExpr>(cast<AffineBinaryOpExpr>(expr).getRHS());
+      isBad |= divisor && divisor.getValue() <= 0;
+    });
+  });
+  return isBad;
+}
+
 static bool worksOnTiles(Operation *op, Operation *structured) {
+  if (auto query = dyn_cast<ShapedDimOpInterface>(op)) {
+    auto type = cast<ShapedType>(query.getShapedValue().getType());
+    int64_t dim = getConstantIntValue(query.getDimension()).value_or(-1);
+    return type.hasRank() && dim >= 0 && dim < type.getRank();
+  }
   if (isa<tensor::ExtractOp, memref::LoadOp>(op))
     return !structured->isAncestor(
         op->getOperand(0).getParentBlock()->getParentOp());
@@ -88,6 +109,8 @@ static Reason checkBody(linalg::LinalgOp structured) {
   structured.getBlock()->walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (!worksOnTiles(op, structured))
       reason = formatv("its body has '{0}'", op->getName());
+    if (hasBadDivisor(op))
+      reason = "a map in its body has a divisor that is not positive";
     for (Value value : llvm::concat<Value>(ValueRange(op->getOperands()),
                                            ValueRange(op->getResults())))
       if (!reason)
@@ -108,6 +131,8 @@ Reason tile::whyNotConvertible(Operation *op) {
     if (Reason reason = checkType(type))
       return reason;
   if (auto softmax = dyn_cast<linalg::SoftmaxOp>(op)) {
+    if (!softmax.hasPureTensorSemantics() && !softmax.hasPureBufferSemantics())
+      return "it takes both a tensor and a memref";
     Type element = softmax.getInputOperandType().getElementType();
     if (isa<FloatType>(element) &&
         element == softmax.getOutputOperandType().getElementType())
@@ -126,6 +151,8 @@ Reason tile::whyNotConvertible(Operation *op) {
   if (llvm::any_of(structured.getIndexingMapsArray(),
                    [](AffineMap map) { return map.getNumSymbols() != 0; }))
     return "an indexing map has symbols";
+  if (hasBadDivisor(op))
+    return "an indexing map has a divisor that is not positive";
   for (OpOperand &output : structured.getDpsInitsMutable())
     if (!isPlace(structured.getMatchingIndexingMap(&output)))
       return "an output is not indexed by distinct loops and constants";

@@ -42,6 +42,14 @@ TensorArguments convertSignature(func::FuncOp function);
 /// Turns the elementwise ops on tensors among `ops` into linalg ops.
 void convertElementwiseOps(ArrayRef<Operation *> ops);
 
+/// Moves the queries of sizes out of the bodies of convertible ops.
+void hoistSizeQueries(func::FuncOp function);
+
+/// The host cannot touch an element. So this moves its reads of tensors, and
+/// what it computes from them, into the ops that use the values; and it makes
+/// tensors of one value by a fill.
+void moveElementAccessesToDevice(func::FuncOp function);
+
 /// Gives each launch its own copy of the tile constants that it captures.
 void sinkTileConstants(Operation *root);
 

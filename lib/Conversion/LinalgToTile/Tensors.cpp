@@ -13,6 +13,7 @@
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
 #include "mlir/Dialect/Bufferization/Transforms/Transforms.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
@@ -93,11 +94,47 @@ static bool onlyMovesElements(linalg::LinalgOp op) {
              });
 }
 
+/// The tensors that `op` may leave partly as they are, without reading them.
+/// Upstream's fusion and bufferisation would take those for mere shapes.
+static SmallVector<OpOperand *> getPartlyKeptOutputs(Operation *op) {
+  SmallVector<OpOperand *> kept;
+  auto structured = dyn_cast<linalg::LinalgOp>(op);
+  if (!structured || !structured.hasPureTensorSemantics())
+    return kept;
+  for (OpOperand &output : structured.getDpsInitsMutable()) {
+    if (structured.payloadUsesValueFromOperand(&output) ||
+        output.get().getDefiningOp<tensor::EmptyOp>())
+      continue;
+    AffineMap map = structured.getMatchingIndexingMap(&output);
+    llvm::SmallBitVector units(map.getNumResults());
+    for (auto [dim, size] : llvm::enumerate(structured.getShape(&output)))
+      units[dim] = size == 1 && isa<AffineConstantExpr>(map.getResult(dim));
+    if (!map.dropResults(units).isPermutation())
+      kept.push_back(&output);
+  }
+  return kept;
+}
+
+/// An op that asserts would outlive its fusion, stripped of its outputs. It may
+/// still share a launch with its neighbours.
+static bool isFusable(Operation *op) {
+  return isConvertible(op) && getPartlyKeptOutputs(op).empty() &&
+         findHostOps(op, llvm::IsaPred<cf::AssertOp>).empty();
+}
+
+/// Whether an iteration gives the same if it runs again, or later. Fusion
+/// repeats it for each use of its element, where the consumer stands.
+static bool isRepeatable(linalg::LinalgOp op) {
+  return llvm::all_of(op.getRegionOutputArgs(),
+                      [](Value output) { return output.use_empty(); }) &&
+         findHostOps(op, llvm::IsaPred<memref::LoadOp>).empty();
+}
+
 static bool shouldFuse(OpOperand *use) {
   auto producer = use->get().getDefiningOp<linalg::LinalgOp>();
   auto consumer = dyn_cast<linalg::LinalgOp>(use->getOwner());
-  if (!producer || !consumer || !isConvertible(producer) ||
-      !isConvertible(consumer) || producer->getBlock() != consumer->getBlock())
+  if (!producer || !consumer || !isFusable(producer) || !isFusable(consumer) ||
+      producer->getBlock() != consumer->getBlock() || !isRepeatable(producer))
     return false;
   if (onlyMovesElements(producer))
     return true;
@@ -123,7 +160,7 @@ static void fuse(func::FuncOp function) {
   auto findTensorOps = [&] {
     return findHostOps(function, [](Operation *op) {
       return isa<tensor::DimOp, tensor::EmptyOp, tensor::CastOp>(op) ||
-             (isConvertible(op) && op->getNumResults() > 0);
+             (isFusable(op) && op->getNumResults() > 0);
     });
   };
   auto getSizePatterns = [&] {
@@ -243,8 +280,16 @@ static void placeResult(BlockArgument result) {
 LogicalResult tile::fuseAndBufferize(func::FuncOp function,
                                      const TensorArguments &arguments) {
   fuse(function);
-  separateInitialValues(function);
   IRRewriter rewriter(function.getContext());
+  for (Operation *op : findHostOps(function, isConvertible)) {
+    rewriter.setInsertionPoint(op);
+    for (OpOperand *output : getPartlyKeptOutputs(op))
+      output->set(bufferization::AllocTensorOp::create(
+          rewriter, op->getLoc(),
+          cast<RankedTensorType>(output->get().getType()), ValueRange(),
+          /*copy=*/output->get()));
+  }
+  separateInitialValues(function);
   for (Operation *op : findHostOps(function, llvm::IsaPred<tensor::EmptyOp>)) {
     auto empty = cast<tensor::EmptyOp>(op);
     rewriter.setInsertionPoint(op);

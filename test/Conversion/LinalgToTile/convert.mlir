@@ -66,3 +66,27 @@ func.func @calls(%x: memref<4xf32>) {
   }
   return
 }
+
+// -----
+
+#all = affine_map<(i) -> (i)>
+
+// CHECK-LABEL: func.func @refused
+// CHECK-NOT:   tile.launch
+func.func @refused(%x: tensor<?xindex>, %z: tensor<4xf32>, %m: memref<4xf32>) {
+  // expected-remark @below {{an indexing map has a divisor that is not positive}}
+  %a = linalg.generic {indexing_maps = [affine_map<(i) -> (i mod 0)>, #all], iterator_types = ["parallel"]}
+      ins(%x : tensor<?xindex>) outs(%x : tensor<?xindex>) {
+  ^bb0(%v: index, %o: index):
+    linalg.yield %v : index
+  } -> tensor<?xindex>
+  // expected-remark @below {{a map in its body has a divisor that is not positive}}
+  %b = linalg.generic {indexing_maps = [#all], iterator_types = ["parallel"]} outs(%x : tensor<?xindex>) {
+  ^bb0(%o: index):
+    %q = affine.apply affine_map<(i) -> (i floordiv -2)>(%o)
+    linalg.yield %q : index
+  } -> tensor<?xindex>
+  // expected-remark @below {{it takes both a tensor and a memref}}
+  linalg.softmax dimension(0) ins(%z : tensor<4xf32>) outs(%m : memref<4xf32>)
+  return
+}
