@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/Tile/Transforms/Entries.h"
 #include "Dialect/Tile/Transforms/Params.h"
 #include "JIT/Bundle.h"
 #include "Runner/Engines.h"
@@ -25,7 +26,9 @@ buildForInterpreter(ModuleOp source, const CompilationOptions &options) {
   OwningOpRef<ModuleOp> module = source.clone();
   if ((!options.tuningFile.empty() &&
        failed(applyTuningFile(*module, options.tuningFile))) ||
-      failed(raiseToTile(*module, {})) || failed(declareParams(*module)))
+      failed(raiseToTile(*module, {})) ||
+      failed(isolateEntries(*module, options.entry)) ||
+      failed(declareParams(*module)))
     return failure();
   func::FuncOp chosen;
   if (!options.entry.empty()) {

@@ -87,6 +87,32 @@ void tile::eraseUnusedOps(ModuleOp module,
   }
 }
 
+/// A function on tensors keeps its type when its linalg ops cannot be
+/// converted, so they are to blame rather than the type.
+static LogicalResult checkNoLinalgIsLeft(func::FuncOp function) {
+  auto blame = [](Operation *op) -> WalkResult {
+    if (op->getName().getDialectNamespace() != "linalg")
+      return WalkResult::advance();
+    return op->emitOpError("is not supported in a tile program");
+  };
+  return failure(function.walk<WalkOrder::PreOrder>(blame).wasInterrupted());
+}
+
+/// Whether `function`, which is no entry, may have been meant as one: it takes
+/// arrays, and is neither a helper nor host code that calls an entry.
+static bool looksLikeEntry(func::FuncOp function,
+                           const DenseSet<Operation *> &entries,
+                           SymbolTable &symbols) {
+  auto findEntry = [&](func::CallOp call) {
+    return entries.contains(symbols.lookup(call.getCallee()))
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  return llvm::any_of(function.getArgumentTypes(), llvm::IsaPred<ShapedType>) &&
+         !function.walk(findEntry).wasInterrupted() &&
+         function.symbolKnownUseEmpty(symbols.getOp());
+}
+
 LogicalResult tile::requireEntry(ModuleOp module, StringRef wanted) {
   SmallVector<func::FuncOp> entries = getProgramEntries(module);
   SymbolTable symbols(module);
@@ -94,6 +120,7 @@ LogicalResult tile::requireEntry(ModuleOp module, StringRef wanted) {
     if ((wanted.empty() ? entries.empty() : function.getName() == wanted) &&
         !llvm::is_contained(entries, function) &&
         (failed(inlineCalls(function, symbols)) ||
+         failed(checkNoLinalgIsLeft(function)) ||
          failed(checkLegality(function))))
       return failure();
   return success();
@@ -103,6 +130,14 @@ LogicalResult tile::isolateEntries(ModuleOp module, StringRef wanted) {
   if (failed(requireEntry(module, wanted)))
     return failure();
   DenseSet<Operation *> kept(llvm::from_range, getProgramEntries(module));
+  SymbolTable symbols(module);
+  for (func::FuncOp function : getEntries(module))
+    if (wanted.empty() && !kept.contains(function) &&
+        looksLikeEntry(function, kept, symbols))
+      emitWarning(function.getLoc())
+          << "@" << function.getName()
+          << " is not a legal entry, and is left out; name it as the entry to "
+             "see why";
   eraseUnusedOps(module, [&](Operation *op) {
     // Passes may have made the kernels' module and its globals already.
     auto symbol = dyn_cast<SymbolOpInterface>(op);
