@@ -154,8 +154,10 @@ int64_t tile::chooseMatrixThreads(ArrayRef<DotOp> dots,
   int64_t sums = 0, together = 1, rowGroups = 1, rowHolders = INT64_MAX;
   int64_t mostSums = (target.maxRegistersPerThread + 1) / 2;
   for (DotOp dot : dots) {
-    sums = std::max(sums,
-                    sumsIn[dot->getBlock()] += dot.getType().getNumElements());
+    int64_t own = dot.getType().getNumElements();
+    if (!continuesSums(dot))
+      sumsIn[dot->getBlock()] += own;
+    sums = std::max({sums, own, sumsIn[dot->getBlock()]});
     const MatrixInstruction *best = getInstructions(dot, target).front();
     together = std::max(together, best->subgroups);
     // Factors that lanes replicate need a part of the sums' registers.

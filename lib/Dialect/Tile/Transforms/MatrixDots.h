@@ -22,6 +22,15 @@ bool suitsMatrixUnit(DotOp dot, const TargetInfo &target);
 /// Those of the launch's dots that suit the matrix unit.
 SmallVector<DotOp> getMatrixDots(LaunchOp launch, const TargetInfo &target);
 
+/// Whether `product`, a dot or a `tile.mma`, only goes on with the sums of the
+/// one before it, and so needs no registers of its own.
+template <typename Product>
+bool continuesSums(Product product) {
+  auto earlier = product.getAcc().template getDefiningOp<Product>();
+  return earlier && earlier->hasOneUse() &&
+         earlier->getBlock() == product->getBlock();
+}
+
 /// How many threads should share the sums of `dots`.
 int64_t chooseMatrixThreads(ArrayRef<DotOp> dots, const TargetInfo &target);
 

@@ -18,6 +18,10 @@
 using namespace mlir;
 using namespace mlir::tile;
 
+/// The descriptor of each stream is a parameter of the kernel. So many take
+/// half of the space for those.
+static constexpr size_t kMaxStreams = 16;
+
 namespace {
 
 /// Streams whose slots fill and empty together.
@@ -156,7 +160,9 @@ static RingReleaseOp buildRing(const Ring &ring, int64_t slots,
 
 LogicalResult tile::addProducer(LaunchOp launch, ArrayRef<Stream> streams,
                                 const TargetInfo &target) {
-  int64_t slots = streams.empty() ? 0 : chooseSlots(launch, streams, target);
+  if (streams.empty() || streams.size() > kMaxStreams)
+    return failure();
+  int64_t slots = chooseSlots(launch, streams, target);
   if (slots < 2)
     return failure();
   SmallVector<MmaOp> overlapping;

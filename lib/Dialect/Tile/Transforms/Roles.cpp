@@ -7,6 +7,7 @@
 #include "Dialect/Tile/Transforms/Roles.h"
 
 #include "Dialect/Tile/IR/TileLayout.h"
+#include "Dialect/Tile/Transforms/MatrixDots.h"
 #include "Dialect/Tile/Transforms/Staging.h"
 
 using namespace mlir;
@@ -27,8 +28,9 @@ int64_t tile::countSumRegisters(Operation *root) {
   DenseMap<Block *, int64_t> registersIn;
   int64_t most = 0;
   root->walk([&](MmaOp product) {
-    most = std::max(most, registersIn[product->getBlock()] +=
-                          countRegisters(product));
+    if (!continuesSums(product))
+      most = std::max(most, registersIn[product->getBlock()] +=
+                            countRegisters(product));
   });
   return most;
 }

@@ -56,7 +56,8 @@ int64_t measureOtherBuffers(LaunchOp launch, ArrayRef<Stream> streams,
                             const TargetInfo &target);
 
 /// Hands the copies of `streams` to a producer. Fails, and changes nothing, if
-/// none of them is in a loop, or shared memory or registers do not suffice.
+/// none of them is in a loop, or shared memory, registers or the kernel's
+/// parameters do not suffice.
 LogicalResult addProducer(LaunchOp launch, ArrayRef<Stream> streams,
                           const TargetInfo &target);
 
