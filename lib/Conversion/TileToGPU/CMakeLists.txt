@@ -1,5 +1,6 @@
 add_tile_library(TileToGPU
   AsyncOps.cpp
+  Coordinates.cpp
   Distributor.cpp
   Host.cpp
   Kernel.cpp

@@ -54,7 +54,7 @@ private:
   };
 
   //===--------------------------------------------------------------------===//
-  // Loops, chunks and coordinates (Distributor.cpp)
+  // Loops, chunks and coordinates (Distributor.cpp, Coordinates.cpp)
   //===--------------------------------------------------------------------===//
 
   LogicalResult lowerBlock(Block &block);

@@ -100,7 +100,7 @@ memref::GlobalOp KernelModule::getTable(Location loc,
 // Kernel
 //===----------------------------------------------------------------------===//
 
-static int64_t countSharedBytes(LaunchOp launch) {
+static int64_t getSharedEnd(LaunchOp launch) {
   int64_t bytes = 0;
   launch.walk([&](SharedAllocOp buffer) {
     bytes =
@@ -116,7 +116,7 @@ Kernel::Kernel(LaunchOp launch, int64_t programThreads, KernelModule &module,
       prologue(launch.getContext()) {
   Location loc = launch.getLoc();
   if (target.hasTensorCopies && !launch.getOps<ProducerOp>().empty())
-    roles = Roles::plan(launch, countSharedBytes(launch), target);
+    roles = Roles::plan(launch, getSharedEnd(launch), target);
   auto threads = static_cast<int32_t>(getWorkgroupThreads());
   function = gpu::GPUFuncOp::create(prologue, loc,
                                     launch.getKernel().value_or("kernel"),
@@ -157,7 +157,7 @@ int64_t Kernel::getWorkgroupThreads() {
 }
 
 void Kernel::reserveSharedMemory() {
-  int64_t bytes = countSharedBytes(launch), alignment = 0;
+  int64_t bytes = getSharedEnd(launch), alignment = 0;
   if (bytes == 0)
     return;
   sharedMemory = function.addWorkgroupAttribution(

@@ -7,6 +7,7 @@
 #include "Target/IPU/IPUBackend.h"
 
 #include "Dialect/IPU/IR/IPU.h"
+#include "Dialect/Tile/Transforms/Utils.h"
 #include "Target/IPU/Assembly.h"
 #include "Target/IPU/Mapping/Mapping.h"
 #include "Target/IPU/Passes.h"
@@ -36,13 +37,6 @@ static uint32_t countRegisters(gpu::GPUFuncOp kernel) {
   return written.size();
 }
 
-static uint32_t getSharedBytes(gpu::GPUFuncOp kernel) {
-  uint32_t bytes = 0;
-  for (Value memory : kernel.getWorkgroupAttributions())
-    bytes += cast<MemRefType>(memory.getType()).getNumElements();
-  return bytes;
-}
-
 namespace {
 
 class IPUBackend : public Backend {
@@ -59,11 +53,12 @@ class IPUBackend : public Backend {
 
   LogicalResult finishKernels(CompiledProgram &program) const override {
     for (gpu::GPUFuncOp kernel : getCodelets(program))
-      program.kernels.push_back({.name = kernel.getName().str(),
-                                 .threads = ipu::kWorkers,
-                                 .staticSharedBytes = getSharedBytes(kernel),
-                                 .numParameters = kernel.getNumArguments(),
-                                 .subgroupSize = 1});
+      program.kernels.push_back(
+          {.name = kernel.getName().str(),
+           .threads = ipu::kWorkers,
+           .staticSharedBytes = static_cast<uint32_t>(countSharedBytes(kernel)),
+           .numParameters = kernel.getNumArguments(),
+           .subgroupSize = 1});
     gpu::GPUModuleOp module = program.getKernelModule();
     if (!module)
       return success();
@@ -94,7 +89,7 @@ class IPUBackend : public Backend {
       used.registers = countRegisters(kernel);
       used.spillBytes = ipu::getByteCount(kernel, ipu::kSpillAttrName);
       used.stackBytes = (ipu::getByteCount(kernel, ipu::kScratchAttrName) -
-                         getSharedBytes(kernel)) /
+                         countSharedBytes(kernel)) /
                         ipu::kWorkers;
     }
     return binary;

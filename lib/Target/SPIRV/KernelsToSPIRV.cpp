@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/Tile/Transforms/Utils.h"
 #include "Target/SPIRV/Lowering.h"
 #include "Target/SPIRV/Passes.h"
 
@@ -161,7 +162,7 @@ Value EntryPoint::addVariable(const Twine &name, Type type,
 
 /// Returns null if the kernel uses none.
 Value EntryPoint::addSharedMemory(gpu::GPUFuncOp kernel) {
-  int64_t bytes = getSharedBytes(kernel);
+  int64_t bytes = countSharedBytes(kernel);
   if (bytes == 0)
     return nullptr;
   Type unit = getSharedUnit(kernel.getWorkgroupAttributions().front());

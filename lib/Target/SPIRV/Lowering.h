@@ -45,8 +45,6 @@ std::unique_ptr<Buffers> lowerParameters(ScalarBuilder &b,
 /// Whether `memref` is a parameter of its kernel.
 bool isBuffer(Value memref);
 
-int64_t getSharedBytes(gpu::GPUFuncOp kernel);
-
 /// The elements of the array that stands for the shared memory `bytes`.
 Type getSharedUnit(Value bytes);
 

@@ -41,13 +41,6 @@ static bool isConstantBuffer(Value buffer) {
          has(LLVM::LLVMDialect::getNoAliasAttrName());
 }
 
-int64_t tile::getSharedBytes(gpu::GPUFuncOp kernel) {
-  ArrayRef<BlockArgument> shared = kernel.getWorkgroupAttributions();
-  return shared.empty()
-             ? 0
-             : cast<MemRefType>(shared.front().getType()).getNumElements();
-}
-
 // Shared variables cannot overlap in SPIR-V. With the narrowest element as the
 // unit, no store touches another thread's bytes.
 Type tile::getSharedUnit(Value bytes) {

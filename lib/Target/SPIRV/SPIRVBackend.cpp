@@ -7,6 +7,7 @@
 #include "Target/SPIRV/SPIRVBackend.h"
 
 #include "Conversion/ExpandMath/ExpandMath.h"
+#include "Dialect/Tile/Transforms/Utils.h"
 #include "Target/KernelPipeline.h"
 #include "Target/SPIRV/Lowering.h"
 #include "Target/SPIRV/Passes.h"
@@ -71,12 +72,12 @@ public:
 private:
   static runtime::KernelInfo describeKernel(gpu::GPUFuncOp kernel,
                                             const TargetInfo &target) {
-    return {.name = kernel.getName().str(),
-            .threads =
-                static_cast<uint32_t>(kernel.getKnownBlockSize()->front()),
-            .staticSharedBytes = static_cast<uint32_t>(getSharedBytes(kernel)),
-            .numParameters = kernel.getFunctionType().getNumInputs(),
-            .subgroupSize = static_cast<uint32_t>(target.subgroupSize)};
+    return {
+        .name = kernel.getName().str(),
+        .threads = static_cast<uint32_t>(kernel.getKnownBlockSize()->front()),
+        .staticSharedBytes = static_cast<uint32_t>(countSharedBytes(kernel)),
+        .numParameters = kernel.getFunctionType().getNumInputs(),
+        .subgroupSize = static_cast<uint32_t>(target.subgroupSize)};
   }
 };
 

@@ -86,14 +86,6 @@ static int64_t getKernelThreads(gpu::GPUFuncOp kernel,
   return target.maxThreads;
 }
 
-static int64_t countSharedBytes(gpu::GPUFuncOp kernel) {
-  int64_t bytes = 0;
-  for (Type type : ValueRange(kernel.getWorkgroupAttributions()).getTypes())
-    if (auto buffer = cast<MemRefType>(type); buffer.hasStaticShape())
-      bytes += buffer.getNumElements() * getElementBytes(buffer);
-  return bytes;
-}
-
 /// Tiles that exceed `limit` stay in memory, and do not count.
 static int64_t countTileRegisters(gpu::GPUFuncOp kernel, int64_t limit) {
   // The paths of a branch have tiles of their own, of which one set is live.

@@ -39,6 +39,14 @@ SmallVector<gpu::GPUFuncOp> tile::getKernels(ModuleOp module) {
   return llvm::to_vector(device.getOps<gpu::GPUFuncOp>());
 }
 
+int64_t tile::countSharedBytes(gpu::GPUFuncOp kernel) {
+  int64_t bytes = 0;
+  for (Type type : ValueRange(kernel.getWorkgroupAttributions()).getTypes())
+    if (auto buffer = cast<MemRefType>(type); buffer.hasStaticShape())
+      bytes += buffer.getNumElements() * getElementBytes(buffer);
+  return bytes;
+}
+
 /// Aims at 8 elements of the largest tile per thread. Past 256 threads, more of
 /// them mostly cost occupancy, so each first takes up to 32 elements.
 static int64_t chooseThreads(LaunchOp launch, const TargetInfo &target) {

@@ -20,6 +20,7 @@ namespace mlir::tile {
 
 SmallVector<LaunchOp> getLaunches(Operation *root);
 SmallVector<gpu::GPUFuncOp> getKernels(ModuleOp module);
+int64_t countSharedBytes(gpu::GPUFuncOp kernel);
 
 /// The threads that run one program of `launch`: whole subgroups, and a located
 /// error past the target's limit.
