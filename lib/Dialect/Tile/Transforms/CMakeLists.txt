@@ -6,6 +6,7 @@ add_tile_library(TileTransforms
   Entries.cpp
   ExpandPrints.cpp
   ExplainAccesses.cpp
+  FastPathTest.cpp
   FoldByBounds.cpp
   GroupLoads.cpp
   GuardArithmetic.cpp

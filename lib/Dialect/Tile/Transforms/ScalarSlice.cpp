@@ -30,7 +30,9 @@ void ScalarSlice::include(Operation *op) {
 }
 
 LogicalResult ScalarSlice::visit(Value value) {
-  if (isTileType(value.getType()))
+  // Two copies of a multiply might not both fuse with its add.
+  if (isTileType(value.getType()) ||
+      isa_and_present<arith::DivFOp, arith::MulFOp>(value.getDefiningOp()))
     return failure();
   if (auto argument = dyn_cast<BlockArgument>(value)) {
     Operation *owner = argument.getOwner()->getParentOp();

@@ -20,8 +20,8 @@ public:
   ScalarSlice(Operation *scope, function_ref<bool(Value)> isInvariant)
       : scope(scope), isInvariant(isInvariant) {}
 
-  /// Fails if `root` depends on a tile, on memory that changes, on a while
-  /// loop, or on what `scope` carries from trip to trip.
+  /// Fails if `root` depends on a tile, on a float product, on memory that
+  /// changes, on a while loop, or on what `scope` carries from trip to trip.
   LogicalResult add(Operation *root);
 
   /// Copies the members in `block`. Loops and branches keep only the results

@@ -57,10 +57,21 @@ static int64_t chooseThreads(LaunchOp launch, const TargetInfo &target) {
           std::max(largest, llvm::product_of(getShape(operand.getType())));
   });
   largest = llvm::PowerOf2Ceil(largest);
-  // A matrix unit wants few threads, with as much in registers as fits.
-  if (SmallVector<DotOp> dots = getMatrixDots(launch, target); !dots.empty())
-    return std::max(chooseMatrixThreads(dots, target), largest / 128);
-  return std::max(std::clamp<int64_t>(largest / 8, 1, 256), largest / 32);
+  int64_t threads =
+      std::max(std::clamp<int64_t>(largest / 8, 1, 256), largest / 32);
+
+  // A matrix unit wants fewer, with as much in registers as fits. A tile that
+  // is larger than all of the products' own still has its say.
+  SmallVector<DotOp> dots = getMatrixDots(launch, target);
+  if (dots.empty())
+    return threads;
+  bool isOfDot = llvm::any_of(dots, [&](DotOp dot) {
+    return llvm::any_of(dot->getOperandTypes(), [&](Type type) {
+      return 2 * llvm::product_of(getShape(type)) > largest;
+    });
+  });
+  return std::max(chooseMatrixThreads(dots, target),
+                  isOfDot ? largest / 128 : threads);
 }
 
 FailureOr<int64_t> tile::getThreads(LaunchOp launch, const TargetInfo &target) {
