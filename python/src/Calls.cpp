@@ -16,9 +16,11 @@ Entry::Entry(nb::capsule capsule, intptr_t number)
 
 void python::importArgument(nb::handle object,
                             std::vector<Imported> &arguments) {
-  auto refuse = [&](const char *cause) {
+  auto refuse = [&](const std::string &cause) {
+    // PyTorch appends a C++ stack trace.
     return "argument " + std::to_string(arguments.size()) +
-           " cannot be shared through DLPack: " + cause;
+           " cannot be shared through DLPack: " +
+           cause.substr(0, cause.find('\n'));
   };
   try {
     arguments.emplace_back(object);

@@ -213,6 +213,16 @@ def test_describing_saving_and_restoring():
     assert np.count_nonzero(whole) == 6
 
 
+def test_a_librarys_refusal_takes_one_line(one):
+    class Unshareable:
+        def __dlpack__(self, **kwargs):
+            raise RuntimeError("it has no memory\nframe #0")
+
+    with pytest.raises(TypeError) as caught:
+        one.scale(Unshareable(), floats(4), 1.0)
+    assert str(caught.value) == "argument 0 cannot be shared through DLPack: it has no memory"
+
+
 def test_a_dispatcher_asks_once_for_each_kind_of_call(one):
     class Scaler(tile.Dispatcher):
         misses = 0
