@@ -8,15 +8,17 @@ import functools
 import inspect
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Integral
 from types import FunctionType
 from typing import Any, Self, overload
 
 import numpy as np
 
 from . import compiler
+from ._producers import classify
 from .arrays import ArrayInfo, describe
 from .compiler import Module
-from .language.dtypes import ArrayType, DType, as_dtype, bool_, index
+from .language.dtypes import ArrayType, DType, as_dtype, bool_, find_dtype, index, u64
 from .language.functions import APPROXIMATE, check_fastmath
 from .language.guards import Guards, snapshot
 from .language.interpreter import Inlined
@@ -44,11 +46,13 @@ class Settings:
 def read_annotation(function: FunctionType, name: str) -> Any:
     """None if there is none, or if it names something that only a type checker knows."""
     annotation = function.__annotations__.get(name)
-    if not isinstance(annotation, str):
-        return annotation
-    with contextlib.suppress(NameError, AttributeError):
-        return eval(annotation, function.__globals__)
-    return None
+    if isinstance(annotation, str):
+        try:
+            annotation = eval(annotation, function.__globals__)
+        except (NameError, AttributeError):
+            return None
+    is_python_type = any(annotation is each for each in (bool, int, float))
+    return annotation if is_python_type else find_dtype(annotation) or annotation
 
 
 def _type_of_array(name: str, info: ArrayInfo, declared: Any) -> ArrayType:
@@ -72,7 +76,7 @@ def _type_of_argument(name: str, value: Any, declared: Any) -> ArrayType | DType
     """`float` stands for the kernel's type of Python floats, and None for a constant."""
     if isinstance(value, ArrayType | DType):
         return value
-    is_number = isinstance(value, int | float | np.number | np.bool_)
+    is_number = classify(type(value)) in (bool, int, float)
     wants_number = isinstance(declared, DType) or declared in (bool, int, float)
     if not is_number and (info := describe(value)) is not None:
         if wants_number:
@@ -80,13 +84,30 @@ def _type_of_argument(name: str, value: Any, declared: Any) -> ArrayType | DType
         return _type_of_array(name, info, declared)
     if isinstance(declared, ArrayType) and value is not None:
         raise TypeError(f"`{name}` must be {declared}, got {type(value).__name__}")
-    if not is_number:
-        return None
-    if isinstance(declared, DType):
-        return declared
-    if declared is float or (declared is not int and isinstance(value, float | np.floating)):
-        return float
-    return bool_ if isinstance(value, bool | np.bool_) else index
+    return _type_of_number(name, value, declared) if is_number else None
+
+
+def _type_of_number(name: str, value: Any, declared: Any) -> DType | type:
+    kind = classify(type(value))
+    if not isinstance(declared, DType):
+        if declared is float or declared is int or declared is bool:
+            kind = declared
+        elif isinstance(value, np.generic) and not isinstance(value, float):
+            return as_dtype(value.dtype)
+        elif kind is int and value > index.max:
+            return u64
+        if kind is float:
+            return float
+        return _check_range(name, value, bool_ if kind is bool else index)
+    return _check_range(name, value, declared)
+
+
+def _check_range(name: str, value: Any, dtype: DType) -> DType:
+    """An entry would take either range of a width, since the IR's integers have no sign."""
+    is_integer = dtype.is_integer and isinstance(value, Integral)
+    if is_integer and not dtype.min <= int(value) <= dtype.max:
+        raise ValueError(f"`{name}` must be {dtype}, which cannot hold {value}")
+    return dtype
 
 
 @dataclass(frozen=True)
@@ -117,6 +138,11 @@ class _Launcher(Dispatcher):
 class Kernel(Inlined):
     """What `@kernel` returns. Calling it compiles what is needed, and runs it in place."""
 
+    _guards: Guards
+    _translations: dict[Hashable, list[Translation]]
+    _modules: dict[Hashable, Module]
+    _launcher: _Launcher
+
     def __init__(
         self, function: FunctionType, settings: Settings, fastmath: tuple[str, ...] = ()
     ) -> None:
@@ -132,13 +158,22 @@ class Kernel(Inlined):
             if each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD) or each.name == "stream":
                 raise TypeError(f"a kernel cannot have the parameter `{each}`")
         self.constant_names = [each.name for each in parameters if each.kind is each.KEYWORD_ONLY]
-        self._guards = Guards()
-        self._translations: dict[Hashable, list[Translation]] = {}
-        self._modules: dict[Hashable, Module] = {}
-        self._launcher = _Launcher(self)
+        # In one step, so that no other thread pairs new guards with stale code.
+        vars(self).update(
+            _guards=Guards(), _translations={}, _modules={}, _launcher=_Launcher(self)
+        )
 
     def __repr__(self) -> str:
         return f"<kernel {self.function.__qualname__}>"
+
+    def __reduce__(self) -> str:
+        """Copied and pickled by name, as a function is."""
+        return self.function.__qualname__
+
+    def keywords_when_inlined(self) -> Mapping[str, Any]:
+        if self.settings.params:
+            raise TypeError("an inlined kernel cannot have params of its own; set the caller's")
+        return self.settings.constants
 
     def __call__(self, *args: Any, **kwargs: Any) -> None:
         if not self._guards.hold():

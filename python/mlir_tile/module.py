@@ -167,8 +167,8 @@ class Dispatcher(_runtime.Dispatcher):
     """A callable that picks an entry for its arguments, and remembers the choice natively.
 
     Two calls get the same choice if their keywords agree, their arrays agree in all but address,
-    their numbers in type and in whether they fit 32 bits, and all else in value. `constants` are
-    the positions and keywords at which the value of a number matters too.
+    their numbers in type and in which integer types hold them, and all else in value and `repr`.
+    `constants` are the positions and keywords at which the value of a number matters too.
     """
 
     def __init__(self, constants: Iterable[int | str] = ()) -> None:

@@ -6,6 +6,9 @@
 
 #include "Calls.h"
 
+#include <array>
+#include <utility>
+
 using namespace mlir::tile;
 using namespace mlir::tile::python;
 
@@ -39,6 +42,16 @@ private:
 };
 } // namespace
 
+template <typename... Types>
+static auto testRanges(int64_t number) {
+  return std::array{std::in_range<Types>(number)...};
+}
+
+static auto findTypesThatHold(int64_t number) {
+  return testRanges<int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t,
+                    uint64_t>(number);
+}
+
 void Key::addArgument(const Imported &argument, bool isConstant) {
   add(argument.producer->kind);
   if (argument.isArray()) {
@@ -58,6 +71,9 @@ void Key::addArgument(const Imported &argument, bool isConstant) {
   add(argument.value.has_value());
   if (!argument.value) {
     objects.append(argument.object);
+    // Equal objects may differ, as (1,) and (1.0,) do.
+    if (Py_TYPE(argument.object.ptr())->tp_hash != PyBaseObject_Type.tp_hash)
+      objects.append(nb::repr(argument.object));
     return;
   }
   const MlirTileValue &number = *argument.value;
@@ -66,7 +82,7 @@ void Key::addArgument(const Imported &argument, bool isConstant) {
   if (isConstant)
     add(number.asUnsigned);
   else if (number.kind == MlirTileSignedValue)
-    add(number.asSigned == static_cast<int32_t>(number.asSigned));
+    add(findTypesThatHold(number.asSigned));
 }
 
 static bool contains(nb::handle set, nb::handle element) {

@@ -6,8 +6,11 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from . import dtypes
 from .conversion import as_tile, coerce, common_dtype, common_shape, convert, dtype_of
+from .debugging import assert_at_run_time
 from .dtypes import DType, bool_, f64, i8, i64, index, u64
 from .ir import builder, join
 from .tiles import Operand, Tile, compute, ir_type
@@ -69,7 +72,18 @@ def _set_terms(result: Tile, *scaled: tuple[Operand, int]) -> Tile:
     return result
 
 
+def is_scalar_bool(value: Any) -> bool:
+    return isinstance(value, Tile) and value.dtype is bool_ and not value.shape
+
+
+def _as_count(a: Operand, b: Operand) -> Operand:
+    """`a`; as an integer if both are scalar bools, which add and subtract as Python's do."""
+    are_bools = common_dtype(a, b) is bool_ and not common_shape(a, b)
+    return convert(a, index) if are_bools else a
+
+
 def add(a: Operand, b: Operand) -> Tile:
+    a = _as_count(a, b)
     for value, other in (a, b), (b, a):
         if _is_integer(other, 0) and dtype_of(value).is_integer:
             return as_tile(value)
@@ -77,6 +91,7 @@ def add(a: Operand, b: Operand) -> Tile:
 
 
 def subtract(a: Operand, b: Operand) -> Tile:
+    a = _as_count(a, b)
     if _is_integer(b, 0) and dtype_of(a).is_integer:
         return as_tile(a)
     return _set_terms(_by_kind("-", a, b, f="subf", iu="subi"), (a, 1), (b, -1))
@@ -91,16 +106,18 @@ def multiply(a: Operand, b: Operand) -> Tile:
 
 
 def negative(a: Operand) -> Tile:
-    if dtype_of(a) is bool_:
+    if dtype_of(a) is bool_ and not is_scalar_bool(a):
         raise TypeError("- is not defined on bool; use ~")
     return _by_kind("-", a, f="negf") if dtype_of(a).is_float else subtract(0, a)
 
 
 def divide(a: Operand, b: Operand) -> Tile:
     dtype = common_dtype(a, b)
-    if not dtype.is_float:
-        dtype = builder().float_type if dtype is index else f64
-    return elementwise("arith.divf", dtype, a, b)
+    if dtype is not index:
+        return elementwise("arith.divf", dtype if dtype.is_float else f64, a, b)
+    result = elementwise("arith.divf", builder().float_type, a, b)
+    result.ratio = a, b
+    return result
 
 
 def fmod(a: Operand, b: Operand) -> Tile:
@@ -163,8 +180,11 @@ def power(base: Operand, exponent: Operand) -> Tile:
         if isinstance(exponent, float) and exponent == 0.5:
             return elementwise("math.sqrt", dtype, base)
         return elementwise("math.powf", dtype, base, exponent)
-    if isinstance(exponent, int) and exponent < 0:
-        raise ValueError("an integer cannot be raised to a negative power")
+    message = "an integer cannot be raised to a negative power"
+    if not isinstance(exponent, Tile) and np.any(np.less(exponent, 0)):
+        raise ValueError(message)
+    if isinstance(exponent, Tile) and exponent.dtype.kind == "i":
+        assert_at_run_time((exponent >= 0).all(), message)
     # The op reads the exponent as signed.
     wide = i64 if dtype is index or dtype.kind == "u" else dtype
     return convert(elementwise("math.ipowi", wide, base, exponent), dtype)

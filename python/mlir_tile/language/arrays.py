@@ -47,6 +47,8 @@ class Array:
     owners: frozenset[Block] = frozenset()
     """The blocks at whose end this memory may be freed."""
     is_read_only: bool = False
+    root: str | None = None
+    """The argument or temporary that this is a view of, if that is known."""
 
     @classmethod
     def define(cls, name: str, type: ArrayType, **properties: Any) -> Array:
@@ -110,6 +112,10 @@ class Array:
             self.at[key].store(value)
         else:
             language.creation.assign_on_host(self.at[key].view(), value)
+
+    def may_overlap(self, other: Array) -> bool:
+        """As far as the kernel itself shows; its caller may still pass arrays that overlap."""
+        return None in (self.root, other.root) or self.root == other.root
 
     def padded(self, value: Operand) -> Array:
         """The same array, except that what lies outside it reads as `value`, not as zero."""

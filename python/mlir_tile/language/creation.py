@@ -38,7 +38,7 @@ def empty(shape: Any, dtype: Any = None) -> Any:
     (name,) = builder().emit(f"memref.alloc({dynamic}) : {type.ir}", results=1)
     block = builder().block
     block.cleanups.append(Op([], [f"memref.dealloc {name} : {type.ir}"], builder().location))
-    return Array(name, block, type, tuple(sizes), owners=frozenset([block]))
+    return Array(name, block, type, tuple(sizes), owners=frozenset([block]), root=name)
 
 
 def full(shape: Any, value: Operand, dtype: Any = None) -> Any:
@@ -59,6 +59,16 @@ def ones(shape: Any, dtype: Any = None) -> Any:
     return full(shape, 1, _dtype_or_float(dtype))
 
 
+def copy(source: Array, dtype: Any = None) -> Any:
+    """A temporary array with the elements of `source`; on the device, a tile."""
+    element = source.dtype if dtype is None else as_dtype(dtype)
+    if builder().is_on_device:
+        return convert(source[...], element)
+    temporary = empty(source.shape, element)
+    _launch_assignment(temporary, source)
+    return temporary
+
+
 def assign_on_host(target: Array, value: Operand | Array) -> None:
     """`target[...] = value`, as a launch."""
     if isinstance(value, Array):
@@ -66,8 +76,14 @@ def assign_on_host(target: Array, value: Operand | Array) -> None:
             raise ValueError(f"cannot copy {value.type} to {target.type}")
         for own, other in zip(target.shape, value.shape, strict=True):
             assert_at_run_time(own == other, "cannot copy between arrays of different shapes")
+        if target.may_overlap(value):
+            value = copy(value)
     elif shape_of(value):
         raise TypeError("the host can assign only a scalar or an array")
+    _launch_assignment(target, value)
+
+
+def _launch_assignment(target: Array, value: Operand | Array) -> None:
     rows = [None] * (target.ndim - 1)
     programs = grid(*target.shape, block=(*rows, _ELEMENTS_PER_PROGRAM)) if target.ndim else grid(1)
     with programs.launch() as place:

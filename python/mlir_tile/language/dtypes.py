@@ -54,6 +54,11 @@ class DType:
         return ArrayType(self, tuple(size if isinstance(size, int) else None for size in sizes))
 
     @property
+    def dtype(self) -> np.dtype[Any]:
+        """NumPy asks for this, so that `np.finfo(x.dtype)` and the like work."""
+        return np.dtype(self.numpy_name)
+
+    @property
     def is_float(self) -> bool:
         return self.kind == "f"
 

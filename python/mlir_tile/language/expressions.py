@@ -11,12 +11,13 @@ from typing import Any
 
 import numpy as np
 
+from .arithmetic import is_scalar_bool
 from .arrays import Array
 from .branches import choose
-from .conversion import as_tile
+from .conversion import as_tile, shape_of
 from .debugging import Text
 from .guards import Guards
-from .indexing import Signed
+from .indexing import Signed, without_signs
 from .ir import Location, builder
 from .iteration import limited
 from .overloads import all_of, any_of, is_run_time, negate, truth
@@ -46,8 +47,8 @@ OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
-    ast.Is: operator.is_,
-    ast.IsNot: operator.is_not,
+    ast.Is: lambda a, b: _is(a, b),
+    ast.IsNot: lambda a, b: negate(_is(a, b)),
     ast.Eq: lambda a, b: _equal(a, b),
     ast.NotEq: lambda a, b: negate(_equal(a, b)) if _are_sequences(a, b) else a != b,
     ast.In: lambda item, items: _contains(items, item),
@@ -68,6 +69,12 @@ def _equal(a: Any, b: Any) -> Any:
     return a == b
 
 
+def _is(a: Any, b: Any) -> Any:
+    """There is only one True, and one False."""
+    are_bools = all(isinstance(each, bool) or is_scalar_bool(each) for each in (a, b))
+    return a == b if are_bools else a is b
+
+
 def _contains(items: Any, item: Any) -> bool | Tile:
     if is_run_time([item, items]):
         return any_of(_equal(item, each) for each in limited(items))
@@ -76,6 +83,12 @@ def _contains(items: Any, item: Any) -> bool | Tile:
 
 def _is_product(node: ast.expr) -> bool:
     return isinstance(node, ast.BinOp) and isinstance(node.op, ast.MatMult)
+
+
+def _begins_with_sign(node: ast.expr) -> bool:
+    if isinstance(node, ast.BinOp):
+        return _begins_with_sign(node.left)
+    return isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub | ast.Invert)
 
 
 def refuse_syntax(node: ast.AST) -> SyntaxError:
@@ -227,8 +240,9 @@ class Evaluator(abc.ABC):
         if isinstance(node, ast.Slice):
             start, stop = (each and self.evaluate_key(each) for each in (node.lower, node.upper))
             return slice(start, stop, node.step and self.operand(node.step))
-        has_minus = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub)
-        return Signed(self.operand(node)) if has_minus else self.operand(node)
+        value = self.operand(node)
+        is_mask = isinstance(value, Tile) and value.dtype.kind == "b"
+        return Signed(value) if _begins_with_sign(node) and not is_mask else value
 
     def subscript_parts(self, node: ast.Subscript) -> tuple[Any, Any]:
         """The object and its key. On an array, `x[i][j]` is `x[i, j]`."""
@@ -240,10 +254,16 @@ class Evaluator(abc.ABC):
                 owner, leading = self.index(owner, key), ()
         else:
             owner = self.operand(node.value)
-        if not type(owner).__module__.startswith(__package__):
-            return owner, self.operand(node.slice)
         key = self.evaluate_key(node.slice)
-        return owner, (*leading, *(key if isinstance(key, tuple) else [key])) if leading else key
+        is_ours = type(owner).__module__.startswith(__package__)
+        if not is_ours and not (isinstance(owner, np.ndarray) and is_run_time(key)):
+            return owner, without_signs(key)
+        if not leading:
+            return owner, key
+        keys = key if isinstance(key, tuple) else (key,)
+        if _picks_after_slice(keys):
+            return owner.at[leading].view(), key
+        return owner, (*leading, *keys)
 
     def index(self, owner: Any, key: Any) -> Any:
         if isinstance(owner, np.ndarray) and is_run_time(key):
@@ -300,7 +320,9 @@ class Evaluator(abc.ABC):
         try:
             visit(0, items)
         finally:
-            self.scope = outer
+            inner, self.scope = self.scope, outer
+        for name in (inner.variables.keys() - inner.local_names) & outer.variables.keys():
+            raise SyntaxError(f"a comprehension cannot assign to `{name}`, which is set outside it")
         return results
 
     def evaluate_ListComp(self, node: ast.ListComp | ast.GeneratorExp | ast.SetComp) -> list[Any]:
@@ -315,6 +337,12 @@ class Evaluator(abc.ABC):
     def evaluate_DictComp(self, node: ast.DictComp) -> dict[Any, Any]:
         pair = node.key, node.value
         return dict(self._comprehend(node.generators, lambda: self.evaluate_all(pair)))
+
+
+def _picks_after_slice(keys: tuple[Any, ...]) -> bool:
+    """Whether an integer before `keys` would move an axis: `x[i, :, t]` is `x[i][:, t].T`."""
+    has_tiles = any(isinstance(key, list) or shape_of(key) for key in without_signs(keys))
+    return has_tiles and (keys[0] is None or keys[0] is ... or isinstance(keys[0], slice))
 
 
 def _is_scalar(key: Any) -> bool:

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from . import dtypes
 from .arithmetic import Binary, elementwise, float_dtype, maximum, minimum, number_dtype, where
 from .conversion import as_tile, coerce, common_shape, convert, dtype_of
-from .dtypes import bool_
+from .dtypes import bool_, index
 from .ir import builder, join
 from .tiles import Operand, Tile
 
@@ -41,8 +41,24 @@ def _binary(op: str) -> Binary:
     return lambda a, b: elementwise(f"math.{op}", float_dtype(a, b), a, b)
 
 
-def _rounding(op: str) -> Unary:
-    return lambda x: _unary(op)(x) if dtype_of(x).is_float else as_tile(x)
+def _rounding(op: str, division: str | None = None) -> Unary:
+    def rounded(x: Operand) -> Tile:
+        if not (division and isinstance(x, Tile) and x.ratio):
+            return _unary(op)(x) if dtype_of(x).is_float else as_tile(x)
+        # In f32, ceil(n / 128) would lose the last block of a size above 2^24.
+        whole = elementwise(f"arith.{division}", index, *x.ratio)
+        result = convert(whole, x.dtype)
+        result.ratio = whole, 1
+        return result
+
+    return rounded
+
+
+def to_int(x: Operand) -> Tile:
+    """`int(x)`."""
+    if isinstance(x, Tile) and x.ratio:
+        return elementwise("arith.divsi", index, *x.ratio)
+    return convert(x, index)
 
 
 def _test(op: str) -> Unary:
@@ -73,8 +89,8 @@ sinh, cosh, tanh = _unary("sinh"), _unary("cosh"), _unary("tanh")
 asinh, acosh, atanh = _unary("asinh"), _unary("acosh"), _unary("atanh")
 erf, erfc = _unary("erf"), _unary("erfc")
 atan2, copysign = _binary("atan2"), _binary("copysign")
-floor, ceil, trunc = _rounding("floor"), _rounding("ceil"), _rounding("trunc")
-rint = _rounding("roundeven")
+floor, ceil = _rounding("floor", "floordivsi"), _rounding("ceil", "ceildivsi")
+trunc, rint = _rounding("trunc", "divsi"), _rounding("roundeven")
 isnan, isinf, isfinite = _test("isnan"), _test("isinf"), _test("isfinite")
 popcount, clz, ctz = _bit_count("ctpop"), _bit_count("ctlz"), _bit_count("cttz")
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import to_numpy
 from .dtypes import DType
 from .source import is_user_function, nested_code
 
@@ -48,6 +49,9 @@ def snapshot(value: Any, visit: Callable[[Any], None] | None = None, depth: int 
         return _Identity(value)
     if isinstance(value, np.ndarray):
         return value.dtype, value.shape, value.tobytes()
+    # Only what is itself read, since an object may hold a whole model's weights.
+    if depth == 0 and hasattr(type(value), "__dlpack__"):
+        return _Identity(value), snapshot(to_numpy(value))
     if isinstance(value, Mapping):
         return of(*value.keys(), *value.values())
     if isinstance(value, _CONTAINERS):

@@ -19,12 +19,21 @@ Integer = int | Tile
 
 @dataclass(frozen=True)
 class Signed:
-    """An index that is written with a minus sign: if negative, it counts from the end.
+    """An index that begins with `-` or `~`: if negative, it counts from the end.
 
     Others do not, so that `x[i - 1]` means the same whether or not `i` is a constant.
     """
 
     value: Any
+
+
+def without_signs(key: Any) -> Any:
+    """The subscript as Python would pass it."""
+    if type(key) is tuple:
+        return tuple(map(without_signs, key))
+    if isinstance(key, slice):
+        return slice(without_signs(key.start), without_signs(key.stop), key.step)
+    return key.value if isinstance(key, Signed) else key
 
 
 @dataclass(frozen=True)

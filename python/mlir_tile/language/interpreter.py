@@ -7,7 +7,7 @@ import contextlib
 import functools
 import inspect
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import BuiltinMethodType, FunctionType, MethodType
 from typing import Any
@@ -24,7 +24,7 @@ from .expressions import Evaluator, refuse_syntax
 from .guards import Guards
 from .ir import Location, NotCompileTime, builder
 from .iteration import Grid, Range, limited
-from .overloads import is_run_time, replacement
+from .overloads import call_stand_in, is_run_time, replacement
 from .scope import (
     BROKE,
     CONTINUED,
@@ -45,6 +45,7 @@ from .tiles import Tile, describe_type
 _MAX_CALL_DEPTH = 32
 _MUTATORS = {"append", "extend", "insert", "pop", "remove", "clear", "sort", "reverse"}
 _MUTATORS |= {"update", "setdefault", "popitem", "add", "discard"}
+_MUTATORS |= {"appendleft", "extendleft", "popleft", "rotate"}
 
 
 class Inlined:
@@ -52,6 +53,10 @@ class Inlined:
 
     def __init__(self, function: FunctionType, fastmath: tuple[str, ...]) -> None:
         self.function, self.fastmath = function, fastmath
+
+    def keywords_when_inlined(self) -> Mapping[str, Any]:
+        """What replaces the defaults of `function`."""
+        return {}
 
 
 @dataclass(eq=False)
@@ -106,7 +111,8 @@ class Interpreter(Evaluator):
         if isinstance(function, Inlined):
             with builder().using_fastmath(function.fastmath or builder().fastmath):
                 self.guards.watch(function.function)
-                return self.call(function.function, args, kwargs)
+                self.guards.watch(keywords := function.keywords_when_inlined())
+                return self.call(function.function, args, {**keywords, **kwargs})
         if isinstance(function, functools.partial):
             if self.guards.is_outside(function):
                 for part in function.func, function.args, function.keywords:
@@ -127,11 +133,15 @@ class Interpreter(Evaluator):
         owner = getattr(function, "__self__", None)
         if isinstance(function, BuiltinMethodType) and function.__name__ in _MUTATORS:
             builder().check_mutable(owner)
+        if function is next and args:
+            builder().check_mutable(args[0])
         for value in function, owner, *args, *kwargs.values():
             if not isinstance(value, Tile | Array):
                 self.guards.watch_native_use(value)
-        function = replacement(function, args) or function
-        return function(*map(self._wrap, args), **{k: self._wrap(v) for k, v in kwargs.items()})
+        args, kwargs = [*map(self._wrap, args)], {k: self._wrap(v) for k, v in kwargs.items()}
+        if stand_in := replacement(function, args):
+            return call_stand_in(function, stand_in, args, kwargs)
+        return function(*args, **kwargs)
 
     def _wrap(self, value: Any) -> Any:
         """A function that is handed to `reduce` or `map` is still interpreted."""
@@ -248,6 +258,9 @@ class Interpreter(Evaluator):
     def _update(self, old: Any, node: ast.AugAssign) -> Any:
         """As in NumPy, `t += x` keeps the type and the shape of a tile."""
         new = self.apply(old, node.op, node.value)
+        if type(old) is type(new) is list and builder().may_change(old):
+            old[:] = new
+            return old
         if not isinstance(old, Tile) or not old.shape or old.dtype.is_weak:
             return new
         if new.shape != old.shape or "buif".index(new.dtype.kind) > "buif".index(old.dtype.kind):
@@ -299,12 +312,16 @@ class Interpreter(Evaluator):
     def execute_Continue(self, node: ast.Continue) -> None:
         self.scope.variables[CONTINUED] = True
 
-    def _changed_names(self, nodes: list[ast.AST]) -> set[str]:
+    def _changed_names(self, nodes: list[ast.AST], on_device: bool = False) -> set[str]:
         """The variables that the nodes may rebind. A store to an array rebinds nothing."""
-        updated = updated_names(nodes)
-        values = {name: self.scope.variables.get(name) for name in updated}
-        tiles = {name for name in updated if isinstance(values[name], Tile | np.ndarray | list)}
-        return assigned_names(nodes) | tiles
+
+        def is_rebound(name: str) -> bool:
+            value = self.scope.variables.get(name)
+            if on_device and isinstance(value, list):
+                return not all(isinstance(item, Array) for item in value)
+            return isinstance(value, Tile | np.ndarray | list)
+
+        return assigned_names(nodes) | set(filter(is_rebound, updated_names(nodes)))
 
     def _trip(self, body: list[ast.stmt]) -> None:
         self.execute_all(body)
@@ -322,7 +339,8 @@ class Interpreter(Evaluator):
             self.assign(node.target, item)
             self._trip(node.body)
 
-        items, names = self.operand(node.iter), self._changed_names([node.target, *node.body])
+        items = self.operand(node.iter)
+        names = self._changed_names([node.target, *node.body], isinstance(items, Grid))
         if isinstance(items, Grid):
             loops.run_grid(self.scope, names, items, body)
         elif isinstance(items, range | Range):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ MAX_OPS = 200_000
 Size = tuple[str, int]
 """One size of an array argument: the argument's name and the axis."""
 
+_MUTABLE = (list, dict, set, deque, Iterator)
 _VALUE_NAME = re.compile(r"%\d+")
 
 
@@ -151,18 +153,21 @@ class Builder:
             self.fastmath = saved
 
     def own(self, value: T) -> T:
-        """Notes where a list, dict or set was first seen, which is where it may change."""
-        if isinstance(value, list | dict | set):
+        """Notes where a container or an iterator was first seen, which is where it may change."""
+        if isinstance(value, _MUTABLE):
             self._containers.setdefault(id(value), (value, self.block))
         return value
 
+    def may_change(self, value: object) -> bool:
+        return id(value) in self._containers and self._containers[id(value)][1] is self.block
+
     def check_mutable(self, value: object) -> None:
         """A change at compile time would happen once, however often its block runs."""
-        if not isinstance(value, list | dict | set):
+        if not isinstance(value, _MUTABLE):
             return
         if id(value) not in self._containers:
             raise TypeError(f"a kernel cannot change a {type(value).__name__} from outside it")
-        if self._containers[id(value)][1] is not self.block:
+        if not self.may_change(value):
             raise TypeError(
                 f"a run-time loop or condition cannot change this {type(value).__name__}; "
                 "unroll(...) the loop, or assign a new value to the variable"

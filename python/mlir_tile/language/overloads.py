@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import inspect
 import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -11,9 +12,10 @@ import numpy as np
 
 from . import arithmetic, creation, functions, products, reductions, shapes
 from .arrays import Array
-from .conversion import as_tile, convert
+from .conversion import as_tile, convert, dtype_of, shape_of
 from .debugging import print_line
-from .dtypes import bool_, find_dtype, index
+from .dtypes import bf16, bool_, find_dtype, index
+from .indexing import Signed
 from .ir import builder
 from .iteration import Range, make_range
 from .tiles import Tile
@@ -100,7 +102,18 @@ def call_ufunc(
 def call_function(function: Function, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
     if function not in _FUNCTIONS:
         raise TypeError(f"numpy.{function.__name__} does not work on tiles")
-    return _FUNCTIONS[function](*args, **kwargs)
+    return call_stand_in(function, _FUNCTIONS[function], args, kwargs)
+
+
+def call_stand_in(
+    function: Function, stand_in: Function, args: Sequence[Any], kwargs: Mapping[str, Any]
+) -> Any:
+    """Calls `stand_in`, but blames arguments that it lacks on the name that the user wrote."""
+    try:
+        inspect.signature(stand_in).bind(*args, **kwargs)
+    except TypeError as error:
+        raise TypeError(f"{function.__name__}() in a kernel: {error}") from None
+    return stand_in(*args, **kwargs)
 
 
 def truth(value: Any) -> bool | Tile:
@@ -140,6 +153,10 @@ def all_of(values: Any) -> bool | Tile:
 
 
 def is_run_time(value: Any) -> bool:
+    if isinstance(value, Signed):
+        return is_run_time(value.value)
+    if isinstance(value, slice):
+        return is_run_time([value.start, value.stop, value.step])
     if isinstance(value, tuple | list):
         return any(map(is_run_time, value))
     return isinstance(value, Tile | Array | Range)
@@ -147,18 +164,43 @@ def is_run_time(value: Any) -> bool:
 
 def _extreme(builtin: Function, combine: Function) -> Function:
     def extreme(*values: Any, **kwargs: Any) -> Any:
-        if len(values) == 1 and isinstance(values[0], Tile):
+        if len(values) == 1 and isinstance(values[0], Tile) and not kwargs:
             return reductions.reduce(combine, values[0], axis=0)
         items = list(values[0]) if len(values) == 1 else values
         if kwargs or not is_run_time(items):
             return builtin(items, **kwargs)
+        if any(isinstance(item, Tile) and item.dtype is index for item in items):
+            # Python picks an operand by value, so a narrow one must not cut the others short.
+            items = [convert(item, index) if _is_narrow_integer(item) else item for item in items]
         return functools.reduce(combine, items)
 
     return extreme
 
 
+def _is_narrow_integer(value: Any) -> bool:
+    dtype = dtype_of(value)
+    return dtype.is_integer and dtype.bits < 64 and not shape_of(value)
+
+
+def _python_type(value: Any) -> type:
+    """The type that `value` would have if Python ran the kernel on NumPy's arrays."""
+    if isinstance(value, Range):
+        return range
+    if not isinstance(value, Tile | Array):
+        return type(value)
+    if isinstance(value, Array) or value.shape:
+        return np.ndarray
+    if value.dtype.is_weak or value.dtype is bool_:
+        return {"b": bool, "i": int, "f": float}[value.dtype.kind]
+    return np.floating if value.dtype is bf16 else np.dtype(value.dtype.numpy_name).type
+
+
+def _length(value: Any) -> Any:
+    return arithmetic.maximum(value.count, 0) if isinstance(value, Range) else value.__len__()
+
+
 def _to_int(rounding: Function) -> Function:
-    return lambda value: convert(rounding(value), index)
+    return lambda value: functions.to_int(rounding(value))
 
 
 _ALWAYS_REPLACED: dict[Any, Function] = {
@@ -175,18 +217,23 @@ _REPLACED_AT_RUN_TIME: dict[Any, Function] = {
     **_named(math, f"{_MATH} log erf erfc", functions),
     math.floor: _to_int(functions.floor),
     math.ceil: _to_int(functions.ceil),
-    math.trunc: _to_int(as_tile),
+    math.trunc: functions.to_int,
     math.fabs: UFUNCS[np.fabs],
-    len: lambda value: value.count if isinstance(value, Range) else value.__len__(),
+    math.pow: lambda a, b: arithmetic.power(convert(a, arithmetic.float_dtype(a, b)), b),
+    len: _length,
+    isinstance: lambda x, types: isinstance(x, types) or issubclass(_python_type(x), types),
+    np.isscalar: lambda value: isinstance(value, Tile) and not value.shape,
     bool: truth,
-    int: _to_int(as_tile),
+    int: functions.to_int,
     float: lambda value: convert(value, builder().float_type),
     round: _to_int(functions.rint),
     divmod: lambda a, b: (a // b, a % b),
     enumerate: lambda x, start=0: (
         x.enumerated(start) if isinstance(x, Range) else enumerate(x, start)
     ),
-    np.array: lambda values, dtype=None: _collect(values, dtype),
+    np.array: lambda values, dtype=None: (
+        creation.copy(values, dtype) if isinstance(values, Array) else _collect(values, dtype)
+    ),
     np.asarray: lambda values, dtype=None: _collect(values, dtype),
     np.arange: creation.arange,
     np.zeros: creation.zeros,

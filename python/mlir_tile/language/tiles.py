@@ -64,6 +64,8 @@ class Tile:
         """An integer as a sum of multiples of values, with the constant term under ""."""
         self.spread_from: tuple[Tile, Shape] | None = None
         """The tile that this one repeats, and where its axes went."""
+        self.ratio: tuple[Operand, Operand] | None = None
+        """The Python integers whose quotient this float approximates."""
 
     @property
     def ref(self) -> str:

@@ -83,7 +83,7 @@ def _declare(name: str, request: Request, fixed: Mapping[Size, int]) -> tuple[st
     else:
         shape = tuple(fixed.get((name, axis), size) for axis, size in enumerate(type.shape))
         type = ArrayType(type.dtype, shape, type.layout, type.offset)
-        value = Array.define(ref, type, is_read_only=name in request.read_only)
+        value = Array.define(ref, type, is_read_only=name in request.read_only, root=ref)
         for axis, size in enumerate(value.shape):
             if isinstance(size, Tile):
                 builder().sizes_behind[size.ref] = frozenset([(name, axis)])

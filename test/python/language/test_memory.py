@@ -196,7 +196,8 @@ def test_temporaries_and_swapped_buffers():
         x = np.int32([0, 0, 1, 0, 0])
         on_emulator(diffuse)(x, steps)
         assert x.tolist() == want
-    assert diffuse.ir(x, 1).count("memref.dealloc") == 1
+    text = diffuse.ir(x, 1)
+    assert text.count("memref.dealloc") == text.count("memref.alloc") > 0
 
 
 def test_a_shape_is_a_grid():
