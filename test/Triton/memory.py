@@ -247,3 +247,22 @@ for m, n, targets in ((48, 32, ONE), (41, 30, targets_with(speed=True))):
     arguments = a, b, np.zeros(m * n, "f4"), m, n, 40, 40, n, 16, 2
     for result in run(grouped_matmul, (6,), *arguments, gathers=0, targets=targets):
         result.expect(2, (a.astype("f4") @ b).ravel())
+
+
+@triton.jit(do_not_specialize=["on"])
+def switched_matmul(a, b, c, on, k, OTHER: tl.constexpr, BY_PROGRAM: tl.constexpr):
+    i = tl.arange(0, 64)
+    total = tl.zeros((64, 64), tl.float32)
+    for step in range(0, k, 64):
+        is_on = on > (tl.program_id(0) if BY_PROGRAM else 0)
+        left = tl.load(a + i[:, None] * k + (step + i)[None, :], mask=is_on, other=OTHER)
+        total = tl.dot(left, tl.load(b + (step + i)[:, None] * 64 + i[None, :]), total)
+    tl.store(c + i[:, None] * 64 + i[None, :], total)
+
+
+# A scalar mask and its `other` also hold for factors that are copied ahead, by TMA or otherwise.
+a, b = rng.integers(-4, 5, (2, 128, 64)).astype("f2")
+for other, by_program in ((0.0, False), (1.0, True)):
+    arguments = a, b, np.ones(64 * 64, "f4"), 0, 128, other, by_program
+    for result in run(switched_matmul, (1,), *arguments, gathers=0, targets=ONE):
+        result.expect(2, (np.full((64, 128), other) @ b).ravel())

@@ -95,6 +95,16 @@ static bool isUnchangedIn(Operation *scope, Value memref, Bounds &bounds) {
   return !walk.wasInterrupted();
 }
 
+/// Whether `memref` is no view that can be switched off, which would put even a
+/// load that is `in_bounds` outside it.
+static bool isAlwaysValid(Value memref, Bounds &bounds) {
+  for (auto view = memref.getDefiningOp<ViewOp>(); view;
+       view = view.getSource().getDefiningOp<ViewOp>())
+    if (view.getValid() && bounds.getConstant(view.getValid()).value_or(0) == 0)
+      return false;
+  return true;
+}
+
 /// Whether the load gives just what a slot holds, in whole aligned pieces.
 static bool fillsSlot(Stream stream, Bounds &bounds, const TargetInfo &target) {
   LoadOp load = stream.load;
@@ -102,10 +112,11 @@ static bool fillsSlot(Stream stream, Bounds &bounds, const TargetInfo &target) {
   int64_t axis = panels.getContiguousAxis();
   int64_t width = target.maxAccessBytes / getElementBytes(load.getType());
   Value pad = load.getPad();
+  bool mayPad = !load.isInBounds() || !isAlwaysValid(load.getMemref(), bounds);
   return stream.store.getValue() == load.getValue() &&
          llvm::equal(getShape(load.getType()), panels.getTileShape()) &&
          panels.getRunLimit() >= width &&
-         (!pad || load.isInBounds() || matchPattern(pad, m_Zero()) ||
+         (!pad || !mayPad || matchPattern(pad, m_Zero()) ||
           matchPattern(pad, m_PosZeroFloat())) &&
          getContiguousAxis(bounds, load) == axis &&
          getAlignedWidth(bounds, load, axis, width) == width &&
@@ -119,7 +130,8 @@ static bool hasDescriptor(Stream stream, LaunchOp launch, Bounds &bounds,
                           const TargetInfo &target) {
   TypedValue<MemRefType> memref = stream.load.getMemref();
   int64_t rank = memref.getType().getRank();
-  if (!isDefinedOutside(memref, launch) || rank > kMaxTensorRank)
+  if (!isDefinedOutside(memref, launch) || rank > kMaxTensorRank ||
+      !isAlwaysValid(memref, bounds))
     return false;
   int64_t bytes = getElementBytes(memref.getType());
   auto isWithin = [&](Quantity quantity, int64_t limit) {
