@@ -6,6 +6,7 @@
 
 #include "Dialect/Triton/Triton.h"
 
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 #include "mlir/Interfaces/FunctionImplementation.h"
 
@@ -30,6 +31,56 @@ void FuncOp::print(OpAsmPrinter &printer) {
   function_interface_impl::printFunctionOp(
       printer, *this, /*isVariadic=*/false, getFunctionTypeAttrName(),
       getArgAttrsAttrName(), getResAttrsAttrName());
+}
+
+static LogicalResult verifyResultShape(Operation *op, ArrayRef<int64_t> shape) {
+  Type type = op->getResult(0).getType();
+  if (getShape(type) != shape)
+    return op->emitOpError("expects a result of shape [")
+           << shape << "], got " << type;
+  return success();
+}
+
+static LogicalResult verifyAxis(Operation *op, uint32_t axis, Type type) {
+  size_t rank = getShape(type).size();
+  if (axis >= rank)
+    return op->emitOpError("expects an axis below ")
+           << rank << ", got " << static_cast<int32_t>(axis);
+  return success();
+}
+
+LogicalResult MakeRangeOp::verify() {
+  return verifyResultShape(*this,
+                           getEndAttr().getInt() - getStartAttr().getInt());
+}
+
+LogicalResult UnsplatOp::verify() {
+  if (getSource().getType().getNumElements() != 1)
+    return emitOpError("expects one element, got ") << getSource().getType();
+  return success();
+}
+
+LogicalResult ExpandDimsOp::verify() {
+  SmallVector<int64_t> shape(getSource().getType().getShape());
+  if (getAxis() > shape.size())
+    return emitOpError("expects an axis of at most ")
+           << shape.size() << ", got " << getAxisAttr().getInt();
+  shape.insert(shape.begin() + getAxis(), 1);
+  return verifyResultShape(*this, shape);
+}
+
+LogicalResult TransOp::verify() {
+  ArrayRef<int64_t> shape = getSource().getType().getShape();
+  auto order = llvm::to_vector_of<int64_t>(getOrder());
+  if (order.size() != shape.size() || !isPermutationVector(order))
+    return emitOpError("expects an order that names each axis once");
+  return verifyResultShape(*this, applyPermutation(shape, order));
+}
+
+LogicalResult JoinOp::verify() {
+  SmallVector<int64_t> pairs(getLhs().getType().getShape());
+  pairs.push_back(2);
+  return verifyResultShape(*this, pairs);
 }
 
 LogicalResult BroadcastOp::verify() {
@@ -57,16 +108,8 @@ LogicalResult BitcastOp::verify() {
   return success();
 }
 
-static LogicalResult verifyAxis(Operation *op, uint32_t axis) {
-  size_t rank = getShape(op->getOperand(0).getType()).size();
-  if (axis >= rank)
-    return op->emitOpError("expects an axis below ")
-           << rank << ", got " << static_cast<int32_t>(axis);
-  return success();
-}
-
 LogicalResult GatherOp::verify() {
-  if (failed(verifyAxis(*this, getAxis())))
+  if (failed(verifyAxis(*this, getAxis(), getOperand(0).getType())))
     return failure();
   for (auto [axis, from, to] :
        llvm::enumerate(getSource().getType().getShape(), getType().getShape()))
@@ -103,7 +146,7 @@ static LogicalResult verifyBody(Operation *op, unsigned copies,
 }
 
 LogicalResult ReduceOp::verifyRegions() {
-  if (failed(verifyAxis(*this, getAxis())))
+  if (failed(verifyAxis(*this, getAxis(), getOperand(0).getType())))
     return failure();
   SmallVector<int64_t> shape(getShape(getOperand(0).getType()));
   shape.erase(shape.begin() + getAxis());
@@ -111,7 +154,7 @@ LogicalResult ReduceOp::verifyRegions() {
 }
 
 LogicalResult ScanOp::verifyRegions() {
-  if (failed(verifyAxis(*this, getAxis())))
+  if (failed(verifyAxis(*this, getAxis(), getOperand(0).getType())))
     return failure();
   return verifyBody(*this, 2, getShape(getOperand(0).getType()));
 }
@@ -121,6 +164,18 @@ LogicalResult MapOp::verifyRegions() {
     return emitOpError("is supported only with pack = 1");
   return verifyBody(*this, 1, getShape(getOperand(0).getType()));
 }
+
+template <typename OpT>
+static LogicalResult verifyCheckedAxes(OpT op) {
+  Type block = getPointeeType(op.getPointer().getType());
+  return success(llvm::all_of(op.getBoundaryCheck(), [&](int32_t axis) {
+    return succeeded(verifyAxis(op, axis, block));
+  }));
+}
+
+LogicalResult LoadOp::verify() { return verifyCheckedAxes(*this); }
+
+LogicalResult StoreOp::verify() { return verifyCheckedAxes(*this); }
 
 /// `values` has one for each axis of the block that `address` leads to.
 static LogicalResult verifyPerAxis(Operation *op, Type address,

@@ -95,6 +95,7 @@ def Triton_MakeRangeOp : Triton_Op<"make_range", [Pure]> {
   let arguments = (ins I32Attr:$start, I32Attr:$end);
   let results = (outs StaticShapeTensorOf<[I32]>:$result);
   let assemblyFormat = "attr-dict `:` type($result)";
+  let hasVerifier = 1;
 }
 
 class Triton_ShapeOp<string mnemonic>
@@ -114,6 +115,7 @@ def Triton_UnsplatOp : Triton_Op<"unsplat", [Pure,
   let arguments = (ins Triton_Tensor:$source);
   let results = (outs AnyType:$result);
   let assemblyFormat = "$source attr-dict `:` type($source)";
+  let hasVerifier = 1;
 }
 
 def Triton_BroadcastOp : Triton_ShapeOp<"broadcast"> {
@@ -122,6 +124,7 @@ def Triton_BroadcastOp : Triton_ShapeOp<"broadcast"> {
 
 def Triton_ExpandDimsOp : Triton_ShapeOp<"expand_dims"> {
   let arguments = (ins Triton_Tensor:$source, I32Attr:$axis);
+  let hasVerifier = 1;
 }
 
 def Triton_ReshapeOp : Triton_ShapeOp<"reshape"> {
@@ -136,6 +139,7 @@ def Triton_ReshapeOp : Triton_ShapeOp<"reshape"> {
 
 def Triton_TransOp : Triton_ShapeOp<"trans"> {
   let arguments = (ins Triton_Tensor:$source, DenseI32ArrayAttr:$order);
+  let hasVerifier = 1;
 }
 
 class Triton_PairOp<string mnemonic> : Triton_Op<mnemonic, [
@@ -146,7 +150,10 @@ class Triton_PairOp<string mnemonic> : Triton_Op<mnemonic, [
 }
 
 def Triton_CatOp : Triton_PairOp<"cat">;
-def Triton_JoinOp : Triton_PairOp<"join">;
+
+def Triton_JoinOp : Triton_PairOp<"join"> {
+  let hasVerifier = 1;
+}
 
 def Triton_SplitOp : Triton_Op<"split", [
     Pure, AllTypesMatch<["lhs", "rhs"]>, SameOperandsAndResultElementType]> {
@@ -321,6 +328,7 @@ def Triton_LoadOp : Triton_Op<"load", [
   let results = (outs Triton_Numbers:$result);
   let assemblyFormat = Triton_FormatWithHints<
       "$pointer (`,` $mask^)? (`,` $other^)?", "qualified(type($pointer))">.text;
+  let hasVerifier = 1;
 }
 
 def Triton_StoreOp : Triton_Op<"store", [
@@ -332,6 +340,7 @@ def Triton_StoreOp : Triton_Op<"store", [
       cacheHints);
   let assemblyFormat = Triton_FormatWithHints<
       "$pointer `,` $value (`,` $mask^)?", "qualified(type($pointer))">.text;
+  let hasVerifier = 1;
 }
 
 class Triton_AtomicOp<string mnemonic, dag operands, list<Trait> traits>

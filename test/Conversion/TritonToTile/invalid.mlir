@@ -117,3 +117,59 @@ tt.func private @stretch(%t: tensor<4x2xf32>) {
   %r = tt.broadcast %t : tensor<4x2xf32> -> tensor<4x4xf32>
   tt.return
 }
+
+// -----
+
+tt.func private @range() {
+  // expected-error @below {{'tt.make_range' op expects a result of shape [4]}}
+  %r = tt.make_range {start = 2 : i32, end = 6 : i32} : tensor<8xi32>
+  tt.return
+}
+
+// -----
+
+tt.func private @unsplat(%t: tensor<4xf32>) {
+  // expected-error @below {{'tt.unsplat' op expects one element}}
+  %r = tt.unsplat %t : tensor<4xf32>
+  tt.return
+}
+
+// -----
+
+tt.func private @new_axis(%t: tensor<4xf32>) {
+  // expected-error @below {{'tt.expand_dims' op expects an axis of at most 1, got -1}}
+  %r = tt.expand_dims %t {axis = -1 : i32} : tensor<4xf32> -> tensor<4x1xf32>
+  tt.return
+}
+
+// -----
+
+tt.func private @long_axis(%t: tensor<4xf32>) {
+  // expected-error @below {{'tt.expand_dims' op expects a result of shape [4, 1]}}
+  %r = tt.expand_dims %t {axis = 1 : i32} : tensor<4xf32> -> tensor<4x2xf32>
+  tt.return
+}
+
+// -----
+
+tt.func private @order(%t: tensor<4x2xf32>) {
+  // expected-error @below {{'tt.trans' op expects an order that names each axis once}}
+  %r = tt.trans %t {order = array<i32: 0, -2>} : tensor<4x2xf32> -> tensor<2x4xf32>
+  tt.return
+}
+
+// -----
+
+tt.func private @join(%t: tensor<4xf32>) {
+  // expected-error @below {{'tt.join' op expects a result of shape [4, 2]}}
+  %r = tt.join %t, %t : tensor<4xf32> -> tensor<2x4xf32>
+  tt.return
+}
+
+// -----
+
+tt.func private @boundary(%p: !tt.ptr<tensor<4xf32>>) {
+  // expected-error @below {{'tt.load' op expects an axis below 1, got 1}}
+  %r = tt.load %p {boundaryCheck = array<i32: 1>} : !tt.ptr<tensor<4xf32>>
+  tt.return
+}
