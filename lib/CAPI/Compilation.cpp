@@ -6,6 +6,7 @@
 
 #include "CAPI/Wrap.h"
 
+#include "Target/KernelPipeline.h"
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Pass.h"
 #include "mlir/CAPI/Support.h"
@@ -25,8 +26,9 @@ public:
       : callback(callback), userData(userData) {}
 
   void runAfterPass(Pass *pass, Operation *op) override {
-    // The adaptor that runs nested passes has no name.
-    if (!pass->getArgument().empty())
+    // Passes that only run others are no stages. Upstream's has no name.
+    if (!pass->getArgument().empty() &&
+        pass->getArgument() != kKernelPipelineName)
       callback(wrap(pass->getArgument()), wrap(op), userData);
   }
 

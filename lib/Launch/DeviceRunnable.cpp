@@ -14,7 +14,7 @@
 using namespace mlir::tile::launch;
 using namespace mlir::tile::runtime;
 
-DeviceRunnable::DeviceRunnable(Interface interface,
+DeviceRunnable::DeviceRunnable(const Interface &interface,
                                std::shared_ptr<Device> device)
     : Runnable(interface,
                device ? MlirTileHostMemory : getMemoryKind(interface.target)),

@@ -22,7 +22,7 @@ public:
 protected:
   /// Without `device`, a call works in the context of its arrays, or else in
   /// the calling thread's.
-  DeviceRunnable(runtime::Interface interface,
+  DeviceRunnable(const runtime::Interface &interface,
                  std::shared_ptr<runtime::Device> device);
 
   /// Runs the entry's host code in the current context.

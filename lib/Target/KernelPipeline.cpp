@@ -22,7 +22,7 @@ struct KernelPipelinePass
   KernelPipelinePass() = default;
   KernelPipelinePass(const KernelPipelinePass &other) : PassWrapper(other) {}
 
-  StringRef getArgument() const override { return "tile-on-kernels"; }
+  StringRef getArgument() const override { return kKernelPipelineName; }
   StringRef getDescription() const override {
     return "Run a pipeline on the module of tile kernels only";
   }

@@ -13,6 +13,8 @@
 
 namespace mlir::tile {
 
+constexpr llvm::StringLiteral kKernelPipelineName = "tile-on-kernels";
+
 /// Adds to `pm` a pass that runs a pipeline on the `gpu.module` of our kernels,
 /// and returns that pipeline to be filled. Plain nesting would also reach the
 /// modules of a host's own kernels.

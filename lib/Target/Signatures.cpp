@@ -65,6 +65,7 @@ static bool isWritten(Value root) {
         add(block.getArguments());
   };
   add(root);
+  // NOLINTNEXTLINE(modernize-loop-convert): the set grows meanwhile.
   for (size_t next = 0; next < views.size(); ++next) {
     Value view = views[next];
     for (OpOperand &use : view.getUses()) {

@@ -63,7 +63,8 @@ static int64_t getWidestElement(ArrayRef<const Operand *> operands) {
 /// of each is the one along which its elements are neighbours.
 static SmallVector<SmallVector<unsigned>> getMainDims(const Member &member) {
   SmallVector<SmallVector<unsigned>> main;
-  for (const Operand *operand : llvm::reverse(member.nest->getOperands())) {
+  SmallVector<const Operand *> operands = member.nest->getOperands();
+  for (const Operand *operand : llvm::reverse(operands)) {
     SmallVector<unsigned> dims = member.getPlace(*operand).getDims();
     if (auto type = cast<MemRefType>(operand->place.memref.getType());
         dims.size() > 1 && std::ssize(dims) == type.getRank()) {
