@@ -22,10 +22,10 @@ static Status getStatus(const LibraryInterface &library, StatusCode code) {
 namespace {
 class LibraryRunnable final : public DeviceRunnable {
 public:
-  LibraryRunnable(const LibraryInterface &library, Interface interface,
+  LibraryRunnable(const LibraryInterface &library, const Interface &interface,
                   std::shared_ptr<Device> device, Stream attached)
-      : DeviceRunnable(std::move(interface), std::move(device)),
-        library(library), attached(attached) {
+      : DeviceRunnable(interface, std::move(device)), library(library),
+        attached(attached) {
     paramWords.assign(library.paramWords.data,
                       library.paramWords.data + library.paramWords.size);
   }
@@ -100,7 +100,7 @@ Status launch::openLibrary(const std::string &path,
   Stream attached = nullptr;
   if (library->attach)
     TILE_RETURN_IF_FAILED(attach(*library, device, attached));
-  runnable = std::make_unique<LibraryRunnable>(*library, std::move(*interface),
+  runnable = std::make_unique<LibraryRunnable>(*library, *interface,
                                                std::move(device), attached);
   return {};
 }

@@ -7,6 +7,7 @@
 #include "Target/Host/Executable.h"
 
 #include "Conversion/GPUForm.h"
+#include "Target/Signatures.h"
 #include "tile/InitAll.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -103,8 +104,9 @@ protected:
           )" + body + "\nreturn\n}}",
                                                &context);
     ASSERT_TRUE(program.host);
-    program.entries = {
-        {"f", program.host->lookupSymbol<func::FuncOp>("f").getFunctionType()}};
+    auto entry = program.host->lookupSymbol<func::FuncOp>("f");
+    program.entries = {{"f", entry.getFunctionType()}};
+    program.interface.entries = {getSignature(entry)};
     program.kernels = {{"index"}, {"i64"}, {"f64"}, {"buffer"}};
     program.deviceAssertions = assertions;
     load(program);
