@@ -22,4 +22,11 @@ for pair in sm_90:call_gelu.c vulkan:call_gelu_vulkan.c; do
   "$1/bin/tile-compile" examples/gelu.mlir --target="${pair%:*}" --emit=library -o "$1/lint/libgelu.so"
   clang-tidy-22 --quiet "examples/${pair#*:}" -- -isystem "$1/lint" -isystem "${cuda_include[0]%/*}"
 done
+
+# The downstream example is a project of its own, which needs an installed copy.
+cmake --install "$1" --prefix "$1/lint/prefix" >/dev/null
+cmake -S examples/downstream -B "$1/lint/downstream" -G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+  -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_PREFIX_PATH="$(realpath "$1/lint/prefix")" >/dev/null
+cmake --build "$1/lint/downstream" --target PolyIncGen >/dev/null
+.venv/bin/python scripts/tidy.py "$1/lint/downstream"
 echo "Lint is clean."

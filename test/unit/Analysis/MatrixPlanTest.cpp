@@ -33,38 +33,39 @@ static void forEachPlan(
 
 TEST(MatrixPlan, LayoutsFitTheProgram) {
   int64_t count = 0;
-  forEachPlan([&](const TargetInfo &target, const MatrixPlan &plan,
-                  int64_t subgroups) {
-    ++count;
-    int64_t depth = 3 * plan.instruction.k;
-    Layout lhs = plan.getFactorLayout(Factor::Lhs, depth),
-           rhs = plan.getFactorLayout(Factor::Rhs, depth);
-    EXPECT_TRUE(isValid(lhs, {plan.getCoverage(0), depth}));
-    EXPECT_TRUE(isValid(rhs, {depth, plan.getCoverage(1)}));
-    for (const Layout &layout : {lhs, rhs, plan.getSumLayout()}) {
-      EXPECT_EQ(layout.getNumLanes(), target.subgroupSize);
-      EXPECT_EQ(layout.getNumSubgroups(), subgroups);
-    }
-  });
+  forEachPlan(
+      [&](const TargetInfo &target, const MatrixPlan &plan, int64_t subgroups) {
+        ++count;
+        int64_t depth = 3 * plan.instruction.k;
+        Layout lhs = plan.getFactorLayout(Factor::Lhs, depth),
+               rhs = plan.getFactorLayout(Factor::Rhs, depth);
+        EXPECT_TRUE(isValid(lhs, {plan.getCoverage(0), depth}));
+        EXPECT_TRUE(isValid(rhs, {depth, plan.getCoverage(1)}));
+        for (const Layout &layout : {lhs, rhs, plan.getSumLayout()}) {
+          EXPECT_EQ(layout.getNumLanes(), target.subgroupSize);
+          EXPECT_EQ(layout.getNumSubgroups(), subgroups);
+        }
+      });
   EXPECT_GT(count, 1000);
 }
 
 TEST(MatrixPlan, PanelsHoldTheirFactor) {
-  forEachPlan([](const TargetInfo &target, const MatrixPlan &plan,
-                 int64_t subgroups) {
-    int64_t depth = 3 * plan.instruction.k;
-    for (int64_t axis : {0, 1}) {
-      Panels panels = Panels::get(plan, Factor::Rhs, depth, axis, target);
-      std::array<int64_t, 2> shape = panels.getTileShape();
-      EXPECT_EQ(shape, (std::array{depth, plan.getCoverage(1)}));
-      // The swizzle stays within a row of a panel.
-      EXPECT_LT(panels.swizzleMask, panels.width);
-      for (int64_t runAxis : {0, 1})
-        EXPECT_TRUE(isValid(panels.getFillLayout(shape, runAxis, 2,
-                                                 target.subgroupSize, subgroups),
-                            shape));
-    }
-  });
+  forEachPlan(
+      [](const TargetInfo &target, const MatrixPlan &plan, int64_t subgroups) {
+        int64_t depth = 3 * plan.instruction.k;
+        for (int64_t axis : {0, 1}) {
+          Panels panels = Panels::get(plan, Factor::Rhs, depth, axis, target);
+          std::array<int64_t, 2> shape = panels.getTileShape();
+          EXPECT_EQ(shape, (std::array{depth, plan.getCoverage(1)}));
+          // The swizzle stays within a row of a panel.
+          EXPECT_LT(panels.swizzleMask, panels.width);
+          for (int64_t runAxis : {0, 1})
+            EXPECT_TRUE(
+                isValid(panels.getFillLayout(shape, runAxis, 2,
+                                             target.subgroupSize, subgroups),
+                        shape));
+        }
+      });
 }
 
 static MatrixPlan planFor(StringRef chip, ArrayRef<int64_t> shape,
