@@ -8,6 +8,7 @@
 
 #include "Conversion/GPUForm.h"
 #include "Conversion/TileToGPU/AsyncOps.h"
+#include "Conversion/TileToGPU/MatrixOps.h"
 #include "Dialect/Tile/IR/TileLayout.h"
 #include "Dialect/Tile/Transforms/Packing.h"
 #include "Dialect/Tile/Transforms/Utils.h"
@@ -270,14 +271,9 @@ Value Distributor::splat(Value scalar, int64_t count) {
 }
 
 SmallVector<Value> Distributor::getElements(Value chunk) {
-  auto type = dyn_cast<VectorType>(chunk.getType());
-  if (!type)
+  if (!isa<VectorType>(chunk.getType()))
     return {chunk};
-  SmallVector<Value> elements;
-  for (int64_t position : llvm::seq(type.getNumElements()))
-    elements.push_back(
-        builder.createOrFold<vector::ExtractOp>(loc, chunk, position));
-  return elements;
+  return tile::getElements(builder, loc, chunk);
 }
 
 Value Distributor::slice(Value chunk, int64_t first, int64_t count) {

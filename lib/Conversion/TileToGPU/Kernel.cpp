@@ -178,10 +178,7 @@ void Kernel::reserveRegisters() {
   if (int64_t sums = countSumRegisters(launch))
     function->setAttr(kSumRegistersAttrName,
                       prologue.getI32IntegerAttr(static_cast<int32_t>(sums)));
-  WalkResult walk = launch.walk([&](Operation *op) {
-    return WalkResult(failure(readsDirectly(op, target)));
-  });
-  if (!roles && !walk.wasInterrupted())
+  if (!roles && !hasDirectProduct(*launch.getBody(), target))
     return;
   function->setAttr(kFixedRegistersAttrName, prologue.getUnitAttr());
   if (!roles)

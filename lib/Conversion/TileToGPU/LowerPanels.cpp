@@ -138,9 +138,6 @@ void Distributor::lower(PanelStoreOp op) {
 void Distributor::lower(CopyWaitOp op) {
   leaveLoop();
   async().waitForCopies(op.getPending());
-  WalkResult walk = op->getBlock()->walk([&](Operation *other) {
-    return WalkResult(failure(readsDirectly(other, target)));
-  });
-  if (walk.wasInterrupted())
+  if (hasDirectProduct(*op->getBlock(), target))
     async().publishSharedWrites();
 }

@@ -19,8 +19,8 @@
 using namespace mlir;
 using namespace mlir::tile;
 
-static SmallVector<Value> getElements(OpBuilder &builder, Location loc,
-                                      Value vector) {
+SmallVector<Value> tile::getElements(OpBuilder &builder, Location loc,
+                                     Value vector) {
   SmallVector<Value> elements;
   for (int64_t position :
        llvm::seq(cast<VectorType>(vector.getType()).getNumElements()))

@@ -34,6 +34,9 @@ SmallVector<Value> emitBlockLoad(OpBuilder &builder, Location loc, Value view,
 
 StringRef getPTXTypeName(MatrixElement element, bool isUnsigned);
 
+/// The elements of a rank-1 vector.
+SmallVector<Value> getElements(OpBuilder &builder, Location loc, Value vector);
+
 /// The 32-bit words of a rank-1 vector, as i32.
 SmallVector<Value> getWords(OpBuilder &builder, Location loc, Value vector);
 

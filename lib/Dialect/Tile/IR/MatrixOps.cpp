@@ -6,7 +6,7 @@
 
 #include "tile/Dialect/Tile/IR/Tile.h"
 
-#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "Dialect/Tile/IR/TilePanels.h"
 
 using namespace mlir;
 using namespace mlir::tile;
@@ -58,14 +58,7 @@ LogicalResult MmaOp::verify() {
     return emitOpError("expects two positive numbers of subgroups, got [")
            << getSubgroups() << "]";
   // C3
-  if (!getOverlaps())
-    return success();
-  auto loop = dyn_cast<scf::ForOp>((*this)->getParentOp());
-  auto carried = dyn_cast<BlockArgument>(getAcc());
-  OpOperand *yielded =
-      loop && carried ? loop.getTiedLoopYieldedValue(carried) : nullptr;
-  if (!yielded || yielded->get() != getResult() || !carried.hasOneUse() ||
-      !getResult().hasOneUse())
+  if (getOverlaps() && !onlyAccumulates(*this))
     return emitOpError("can overlap only if its loop carries the result "
                        "straight back to it");
   return success();

@@ -10,6 +10,8 @@
 #include "Analysis/MatrixPlan.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
 namespace mlir::tile {
 
 /// The panels of a `tile.shared_alloc` that is a panel buffer.
@@ -48,6 +50,25 @@ inline bool isReadDirectly(Value buffer, const TargetInfo &target) {
   return llvm::any_of(buffer.getUsers(), [&](Operation *user) {
     return readsDirectly(user, target);
   });
+}
+
+/// Whether such a product is in `block`, at any depth.
+inline bool hasDirectProduct(Block &block, const TargetInfo &target) {
+  WalkResult walk = block.walk([&](Operation *op) {
+    return WalkResult(failure(readsDirectly(op, target)));
+  });
+  return walk.wasInterrupted();
+}
+
+/// Whether the loop round `op` carries its result straight back to it, and
+/// nothing else in the loop sees the sums.
+inline bool onlyAccumulates(MmaOp op) {
+  auto loop = dyn_cast<scf::ForOp>(op->getParentOp());
+  auto carried = dyn_cast<BlockArgument>(op.getAcc());
+  OpOperand *yielded =
+      loop && carried ? loop.getTiedLoopYieldedValue(carried) : nullptr;
+  return yielded && yielded->get() == op.getResult() && carried.hasOneUse() &&
+         op->hasOneUse();
 }
 
 /// Hardware that reads or writes a panel buffer itself swizzles by address, in

@@ -69,28 +69,19 @@ static int64_t chooseSlots(LaunchOp launch, ArrayRef<Stream> streams,
   std::optional<Roles> roles = Roles::plan(launch, /*sharedBytes=*/0, target);
   if (perSlot == 0 || !roles)
     return 0;
-  int64_t sharing =
-      (getSharedShare(target, roles->programsPerCore) - fixed) / perSlot;
-  return std::min(kMaxSlots, sharing >= 3
-                                 ? sharing
-                                 : (target.maxSharedBytes - fixed) / perSlot);
+  return countSlots(perSlot, fixed, roles->programsPerCore, target);
 }
 
 /// Whether `product` only adds to what the loop carries, and reads nothing that
 /// the loop writes before a ring has released it.
 static bool canOverlap(MmaOp product, ArrayRef<Stream> streams) {
-  auto loop = dyn_cast<scf::ForOp>(product->getParentOp());
-  auto carried = dyn_cast<BlockArgument>(product.getAcc());
-  OpOperand *yielded =
-      loop && carried ? loop.getTiedLoopYieldedValue(carried) : nullptr;
   auto isSteady = [&](Value buffer) {
-    return isDefinedOutside(buffer, loop) ||
+    return isDefinedOutside(buffer, product->getParentOp()) ||
            llvm::any_of(streams, [&](const Stream &stream) {
              return stream.getBuffer().getResult() == buffer;
            });
   };
-  return yielded && yielded->get() == product.getResult() &&
-         carried.hasOneUse() && product->hasOneUse() && product.getLhsSlot() &&
+  return onlyAccumulates(product) && product.getLhsSlot() &&
          isSteady(product.getLhs()) && isSteady(product.getRhs());
 }
 

@@ -82,12 +82,8 @@ static int64_t chooseSlots(LaunchOp launch, ArrayRef<Stream> streams,
   int64_t bytes = 0;
   for (const Stream &stream : streams)
     bytes += stream.getSlotBytes(target);
-  int64_t others = measureOtherBuffers(launch, streams, target);
-  // A second program on the core is worth more than a fourth slot.
-  int64_t sharing = (getSharedShare(target, /*programs=*/2) - others) / bytes;
-  return std::min(kMaxSlots, sharing >= 3
-                                 ? sharing
-                                 : (target.maxSharedBytes - others) / bytes);
+  return countSlots(bytes, measureOtherBuffers(launch, streams, target),
+                    /*programs=*/2, target);
 }
 
 LogicalResult tile::copyAhead(scf::ForOp loop, ArrayRef<Stream> streams,

@@ -74,6 +74,16 @@ int64_t tile::measureOtherBuffers(LaunchOp launch, ArrayRef<Stream> streams,
   });
 }
 
+int64_t tile::countSlots(int64_t slotBytes, int64_t otherBytes,
+                         int64_t programs, const TargetInfo &target) {
+  // Another program on the core is worth more than a fourth slot.
+  int64_t sharing = (getSharedShare(target, programs) - otherBytes) / slotBytes;
+  return std::min(kMaxSlots,
+                  sharing >= 3
+                      ? sharing
+                      : (target.maxSharedBytes - otherBytes) / slotBytes);
+}
+
 scf::ForOp tile::addCarried(scf::ForOp loop, ValueRange starts) {
   IRRewriter rewriter(loop);
   return cast<scf::ForOp>(

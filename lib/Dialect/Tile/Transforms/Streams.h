@@ -55,6 +55,11 @@ struct Stream {
 int64_t measureOtherBuffers(LaunchOp launch, ArrayRef<Stream> streams,
                             const TargetInfo &target);
 
+/// How many slots of `slotBytes` to keep beside `otherBytes` of shared memory,
+/// if up to `programs` could share a core.
+int64_t countSlots(int64_t slotBytes, int64_t otherBytes, int64_t programs,
+                   const TargetInfo &target);
+
 /// Hands the copies of `streams` to a producer. Fails, and changes nothing, if
 /// none of them is in a loop, or shared memory, registers or the kernel's
 /// parameters do not suffice.
