@@ -46,7 +46,9 @@ def main() -> int:
     for command in json.loads((build / "compile_commands.json").read_text()):
         source = Path(command["file"])
         target = re.findall(r" -o \S*CMakeFiles/(\S+?)\.dir/", command["command"])[0]
-        if not source.is_relative_to(build) and (not wanted or target in wanted):
+        # The build also compiles generated sources, and nanobind's.
+        is_ours = not source.is_relative_to(build) and "site-packages" not in source.parts
+        if is_ours and (not wanted or target in wanted):
             units[build / "lint" / f"{target}{source.suffix}"].append(command)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return 0 if all(list(pool.map(check, units, units.values()))) else 1
