@@ -5,7 +5,7 @@ add_tile_library(TileCommonPipeline CommonPipeline.cpp KernelPipeline.cpp LINK T
 add_tile_library(TileInputLanguages InputLanguages.cpp
   LINK TileLinalgToTile TileTritonToTile)
 
-add_tile_library(TileCodeGen CodeGen.cpp CSpelling.cpp LLVMBackend.cpp)
+add_tile_library(TileCodeGen CodeGen.cpp CSpelling.cpp HostCodePrinter.cpp LLVMBackend.cpp)
 
 add_tile_library(TileCompiler Compiler.cpp MSL/MSLBackend.cpp Report.cpp Signatures.cpp
   SubgroupSizes.cpp

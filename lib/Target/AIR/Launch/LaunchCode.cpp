@@ -11,15 +11,14 @@
 #include "Conversion/HostToLLVM/RuntimeCalls.h"
 #include "Target/AIR/Launch/Scalars.h"
 #include "Target/CSpelling.h"
+#include "Target/HostCodePrinter.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 using namespace mlir::tile;
@@ -43,42 +42,36 @@ int64_t tile_get_global(TileEncoder *, const char *name, int64_t bytes);
 
 namespace {
 
-/// The C expressions that stand for a value. A memref has an address, an offset
-/// in elements from there, its sizes and its strides.
-using Parts = SmallVector<std::string>;
+/// A memref has an address, an offset in elements from there, its sizes and its
+/// strides.
+using Parts = HostCodePrinter::Parts;
 constexpr size_t kAddress = 0, kOffset = 1, kFirstSize = 2;
 
-class EntryPrinter {
+class EntryPrinter : public HostCodePrinter {
 public:
   EntryPrinter(const CompiledProgram &program, SlotRule getSlots,
-               raw_ostream &os)
-      : program(program), getSlots(getSlots), os(os) {}
+               raw_indented_ostream &os)
+      : HostCodePrinter(os), program(program), getSlots(getSlots) {}
 
   void print(func::FuncOp entry);
 
 private:
-  template <typename... Arguments>
-  void line(const char *format, Arguments &&...arguments) {
-    os.indent(2 * depth) << formatv(format, arguments...) << '\n';
+  StringRef getVariableType(Type type) const override {
+    return isa<MemRefType>(type) ? "int64_t" : getCType(type);
   }
+  void declare(ValueRange values, ValueRange initial) override;
+  void assign(ValueRange variables, ValueRange values) override;
+  LogicalResult printOp(Operation *op) override;
+
   std::string define(StringRef type, const std::string &value);
-  /// Makes variables for `values`, which start as `initial` if that is given.
-  void declare(ValueRange values, ValueRange initial = {});
-  void assign(ValueRange variables, ValueRange values);
-  const std::string &get(Value scalar) { return parts.at(scalar).front(); }
+  using HostCodePrinter::get;
   std::string get(OpFoldResult number);
   std::string getFirstElement(Value memref);
   void defineMemRef(Value memref, std::string address,
                     ArrayRef<std::string> dynamicSizes,
                     ArrayRef<std::string> dynamicStrides = {});
 
-  /// Prints all but the terminator, whose operands go to `results`.
-  void printBlock(Block &block, ValueRange results = {});
-  void printOp(Operation *op);
   void printScalarOp(Operation *op);
-  void print(scf::IfOp op);
-  void print(scf::ForOp op);
-  void print(scf::WhileOp op);
   void print(arith::SelectOp op);
   void print(memref::DimOp op);
   void print(memref::ExtractStridedMetadataOp op);
@@ -89,9 +82,6 @@ private:
 
   const CompiledProgram &program;
   SlotRule getSlots;
-  raw_ostream &os;
-  DenseMap<Value, Parts> parts;
-  unsigned depth = 0, variables = 0;
 };
 
 } // namespace
@@ -100,12 +90,8 @@ private:
 // Values
 //===----------------------------------------------------------------------===//
 
-static StringRef getPartType(Type type) {
-  return isa<MemRefType>(type) ? "int64_t" : getCType(type);
-}
-
 std::string EntryPrinter::define(StringRef type, const std::string &value) {
-  std::string name = formatv("v{0}", variables++);
+  std::string name = makeName();
   line("{0} {1} = {2};", type, name, value);
   return name;
 }
@@ -118,7 +104,7 @@ void EntryPrinter::declare(ValueRange values, ValueRange initial) {
             ? Parts(memref ? kFirstSize + 2 * memref.getRank() : 1, "0")
             : parts.at(initial[index]);
     for (std::string &name : names)
-      name = define(getPartType(value.getType()), name);
+      name = define(getVariableType(value.getType()), name);
     parts[value] = std::move(names);
   }
 }
@@ -131,7 +117,7 @@ void EntryPrinter::assign(ValueRange variables, ValueRange values) {
       if (to != from)
         moves.emplace_back(
             to, llvm::is_contained(llvm::make_first_range(moves), from)
-                    ? define(getPartType(value.getType()), from)
+                    ? define(getVariableType(value.getType()), from)
                     : from);
   for (const auto &[to, from] : moves)
     line("{0} = {1};", to, from);
@@ -188,70 +174,12 @@ void EntryPrinter::defineMemRef(Value memref, std::string address,
   view.append(strides);
 }
 
-//===----------------------------------------------------------------------===//
-// Control flow
-//===----------------------------------------------------------------------===//
-
-void EntryPrinter::printBlock(Block &block, ValueRange results) {
-  ++depth;
-  for (Operation &op : block.without_terminator())
-    printOp(&op);
-  assign(results, block.getTerminator()->getOperands());
-  --depth;
-}
-
-void EntryPrinter::print(scf::IfOp op) {
-  declare(op.getResults());
-  line("if ({0}) {{", get(op.getCondition()));
-  printBlock(*op.thenBlock(), op.getResults());
-  if (op.elseBlock()) {
-    line("} else {{");
-    printBlock(*op.elseBlock(), op.getResults());
-  }
-  line("}");
-}
-
-void EntryPrinter::print(scf::ForOp op) {
-  declare(op.getRegionIterArgs(), op.getInitArgs());
-  Value counter = op.getInductionVar();
-  std::string name = formatv("v{0}", variables++);
-  parts[counter] = {name};
-  auto compared = [&](Value value) {
-    return op.getUnsignedCmp() ? spellUnsignedInC(get(value), value.getType())
-                               : get(value);
-  };
-  line("for ({0} {1} = {2}; {3} < {4}; {1} += {5}) {{",
-       getCType(counter.getType()), name, get(op.getLowerBound()),
-       compared(counter), compared(op.getUpperBound()), get(op.getStep()));
-  printBlock(*op.getBody(), op.getRegionIterArgs());
-  line("}");
-  for (auto [result, carried] :
-       llvm::zip(op.getResults(), op.getRegionIterArgs()))
-    parts.try_emplace(result, Parts(parts.at(carried)));
-}
-
-void EntryPrinter::print(scf::WhileOp op) {
-  declare(op.getBeforeArguments(), op.getInits());
-  declare(op.getResults());
-  for (auto [argument, result] :
-       llvm::zip(op.getAfterArguments(), op.getResults()))
-    parts.try_emplace(argument, Parts(parts.at(result)));
-  line("while (true) {{");
-  printBlock(*op.getBeforeBody());
-  ++depth;
-  assign(op.getResults(), op.getConditionOp().getArgs());
-  line("if (!{0}) break;", get(op.getConditionOp().getCondition()));
-  --depth;
-  printBlock(*op.getAfterBody(), op.getBeforeArguments());
-  line("}");
-}
-
 void EntryPrinter::print(arith::SelectOp op) {
   Parts chosen;
   for (auto [first, second] :
        llvm::zip(parts.at(op.getTrueValue()), parts.at(op.getFalseValue())))
     chosen.push_back(first == second ? first
-                                     : define(getPartType(op.getType()),
+                                     : define(getVariableType(op.getType()),
                                               formatv("{0} ? {1} : {2}",
                                                       get(op.getCondition()),
                                                       first, second)));
@@ -354,19 +282,18 @@ void EntryPrinter::printScalarOp(Operation *op) {
                               [&](Value operand) { return get(operand); }));
   if (values.empty()) {
     line("#error \"no C is written for {0}\"", op->getName());
-    declare(op->getResults());
+    declare(op->getResults(), {});
   }
   for (auto [result, value] : llvm::zip(op->getResults(), values))
     parts[result] = {define(getCType(result.getType()), value)};
 }
 
-void EntryPrinter::printOp(Operation *op) {
+LogicalResult EntryPrinter::printOp(Operation *op) {
   auto alias = [&](Parts value) { parts[op->getResult(0)] = std::move(value); };
   TypeSwitch<Operation *>(op)
       .Case<arith::SelectOp, gpu::AllocOp, gpu::LaunchFuncOp, memref::DimOp,
             memref::ExtractStridedMetadataOp, memref::GetGlobalOp,
-            memref::ReinterpretCastOp, scf::ForOp, scf::IfOp, scf::WhileOp>(
-          [&](auto typed) { print(typed); })
+            memref::ReinterpretCastOp>([&](auto typed) { print(typed); })
       .Case([&](arith::ConstantOp op) {
         alias({spellConstantInC(op.getValue())});
       })
@@ -386,6 +313,7 @@ void EntryPrinter::printOp(Operation *op) {
         line("tile_deallocate(encoder, {0});", getFirstElement(op.getMemref()));
       })
       .Default([&](Operation *op) { printScalarOp(op); });
+  return success();
 }
 
 void EntryPrinter::print(func::FuncOp entry) {
@@ -405,7 +333,7 @@ void EntryPrinter::print(func::FuncOp entry) {
     else if (kind == Kind::Stride)
       extents[argument].strides.push_back(name += formatv("_stride{0}", dim));
     os << (kind == Kind::Size || kind == Kind::Stride ? ", " : ",\n    ")
-       << getPartType(entry.getArgument(argument).getType()) << ' ' << name;
+       << getVariableType(entry.getArgument(argument).getType()) << ' ' << name;
   }
   os << ") {\n";
   for (auto [argument, names] : llvm::zip(entry.getArguments(), extents)) {
@@ -415,14 +343,15 @@ void EntryPrinter::print(func::FuncOp entry) {
     else
       parts[argument] = {name};
   }
-  printBlock(entry.front());
+  (void)printBlock(entry.front()); // An unknown op becomes an #error.
   os << "  return 0;\n}\n";
 }
 
 void tile::printLaunchCode(const CompiledProgram &program, SlotRule getSlots,
                            StringRef prefix, raw_ostream &os) {
   std::string text = kPrologue.str();
-  llvm::raw_string_ostream code(text);
+  llvm::raw_string_ostream stream(text);
+  raw_indented_ostream code(stream);
   for (auto [index, message] : llvm::enumerate(program.deviceAssertions))
     code << formatv("// {0} is {1:x} after {2}\n", kStatusRecordName,
                     encodeAssertion(index), quoteInC(message));

@@ -53,7 +53,7 @@ std::string tile::spellConstantInC(TypedAttr value) {
   return formatv(x < 0 ? "({0})" : "{0}", x);
 }
 
-std::string tile::spellUnsignedInC(StringRef name, Type type) {
+static std::string spellUnsignedInC(StringRef name, Type type) {
   if (type.isInteger(1))
     return name.str();
   return formatv("(u{0}){1}", getCType(type), name);

@@ -24,9 +24,6 @@ std::string spellConstantInC(TypedAttr value);
 SmallVector<std::string> spellResultsInC(Operation *op,
                                          ArrayRef<std::string> operands);
 
-/// `name` is an integer of `type`.
-std::string spellUnsignedInC(StringRef name, Type type);
-
 } // namespace mlir::tile
 
 #endif // TILE_LIB_TARGET_AIR_LAUNCH_SCALARS_H

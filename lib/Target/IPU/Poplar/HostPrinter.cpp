@@ -9,15 +9,14 @@
 #include "Conversion/GPUForm.h"
 #include "Target/CSpelling.h"
 #include "Target/Host/CHeader.h"
+#include "Target/HostCodePrinter.h"
 #include "Target/IPU/Poplar/ScalarOps.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/TypeSwitch.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 using namespace mlir::tile;
@@ -29,39 +28,40 @@ static std::string braces(ArrayRef<std::string> items) {
 }
 
 namespace {
-class HostPrinter {
+class HostPrinter : public HostCodePrinter {
 public:
   HostPrinter(ArrayRef<std::string> assertions, raw_indented_ostream &os)
-      : assertions(assertions), os(os) {}
+      : HostCodePrinter(os), assertions(assertions) {}
 
   LogicalResult printEntry(func::FuncOp entry);
 
 private:
+  StringRef getVariableType(Type type) const override {
+    return isa<MemRefType>(type)  ? "MemRef"
+           : isa<FloatType>(type) ? "double"
+                                  : "int64_t";
+  }
+  void declare(ValueRange values, ValueRange initial) override;
+  void assign(ValueRange targets, ValueRange sources) override;
+  LogicalResult printOp(Operation *op) override;
+
   std::string get(OpFoldResult number) {
     auto value = dyn_cast<Value>(number);
-    return value ? names.at(value) : spellInteger(*getConstantIntValue(number));
+    return value ? HostCodePrinter::get(value)
+                 : spellInteger(*getConstantIntValue(number));
   }
   template <typename Range>
   SmallVector<std::string> getAll(Range &&range) {
     return llvm::map_to_vector(range, [&](auto item) { return get(item); });
   }
   /// Declares a variable for `value`.
-  void define(Value value, const Twine &expression = "{}");
-  void assign(ValueRange targets, ValueRange sources);
+  void define(Value value, const Twine &expression);
   void require(const Twine &condition, const Twine &message) {
     os << "if (!(" << condition << "))\n  throw std::runtime_error("
        << quoteInC(message.str()) << ");\n";
   }
 
   void printArgument(func::FuncOp entry, BlockArgument argument);
-  /// Prints all but the terminator, indented.
-  LogicalResult printBody(Block &block);
-  /// The same, and then gives what the block yields to `targets`.
-  LogicalResult printBody(Block &block, ValueRange targets);
-  LogicalResult print(Operation *op);
-  LogicalResult print(scf::IfOp op);
-  LogicalResult print(scf::ForOp op);
-  LogicalResult print(scf::WhileOp op);
   LogicalResult print(memref::GetGlobalOp op);
   void emit(cf::AssertOp op) { require(get(op.getArg()), op.getMsg()); }
   void emit(ParamOp op);
@@ -79,97 +79,28 @@ private:
   void emit(gpu::LaunchFuncOp op);
 
   ArrayRef<std::string> assertions;
-  raw_indented_ostream &os;
-  DenseMap<Value, std::string> names;
-  unsigned variables = 0;
 };
 } // namespace
 
 void HostPrinter::define(Value value, const Twine &expression) {
-  Type type = value.getType();
-  std::string name = "v" + std::to_string(variables++);
+  std::string name = makeName();
   // A launch does not read its number of threads.
   if (llvm::all_of(value.getUsers(), llvm::IsaPred<gpu::LaunchFuncOp>))
     os << "[[maybe_unused]] ";
-  os << (isa<MemRefType>(type)  ? "MemRef "
-         : isa<FloatType>(type) ? "double "
-                                : "int64_t ")
-     << name << " = " << expression << ";\n";
-  names[value] = name;
+  os << getVariableType(value.getType()) << ' ' << name << " = " << expression
+     << ";\n";
+  parts[value] = {name};
+}
+
+void HostPrinter::declare(ValueRange values, ValueRange initial) {
+  for (auto [index, value] : llvm::enumerate(values))
+    define(value, initial.empty() ? "{}" : get(initial[index]));
 }
 
 void HostPrinter::assign(ValueRange targets, ValueRange sources) {
   if (!targets.empty())
     os << "std::tie(" << llvm::join(getAll(targets), ", ")
        << ") = std::make_tuple(" << llvm::join(getAll(sources), ", ") << ");\n";
-}
-
-LogicalResult HostPrinter::printBody(Block &block) {
-  raw_indented_ostream::DelimitedScope indented(os);
-  return success(llvm::all_of(block.without_terminator(), [&](Operation &op) {
-    return succeeded(print(&op));
-  }));
-}
-
-LogicalResult HostPrinter::printBody(Block &block, ValueRange targets) {
-  if (failed(printBody(block)))
-    return failure();
-  raw_indented_ostream::DelimitedScope indented(os);
-  assign(targets, block.getTerminator()->getOperands());
-  return success();
-}
-
-LogicalResult HostPrinter::print(scf::IfOp op) {
-  for (Value result : op.getResults())
-    define(result);
-  os << "if (" << get(op.getCondition()) << ") {\n";
-  if (failed(printBody(*op.thenBlock(), op.getResults())))
-    return failure();
-  if (op.elseBlock()) {
-    os << "} else {\n";
-    if (failed(printBody(*op.elseBlock(), op.getResults())))
-      return failure();
-  }
-  os << "}\n";
-  return success();
-}
-
-LogicalResult HostPrinter::print(scf::ForOp op) {
-  for (auto [result, carried, start] :
-       llvm::zip(op.getResults(), op.getRegionIterArgs(), op.getInitArgs())) {
-    define(result, get(start));
-    std::string name = get(result);
-    names[carried] = name;
-  }
-  define(op.getInductionVar(), get(op.getLowerBound()));
-  os << formatv("for (; {0} < {1}; {0} += {2}) ", get(op.getInductionVar()),
-                get(op.getUpperBound()), get(op.getStep()))
-     << "{\n";
-  LogicalResult result = printBody(*op.getBody(), op.getResults());
-  os << "}\n";
-  return result;
-}
-
-LogicalResult HostPrinter::print(scf::WhileOp op) {
-  for (auto [carried, start] :
-       llvm::zip(op.getBeforeArguments(), op.getInits()))
-    define(carried, get(start));
-  for (auto [result, passed] :
-       llvm::zip(op.getResults(), op.getAfterArguments())) {
-    define(result);
-    std::string name = get(result);
-    names[passed] = name;
-  }
-  os << "while (true) {\n";
-  if (failed(printBody(*op.getBeforeBody())))
-    return failure();
-  os.indent();
-  assign(op.getResults(), op.getConditionOp().getArgs());
-  os << "if (!" << get(op.getConditionOp().getCondition()) << ")\n  break;\n";
-  os.unindent();
-  LogicalResult result = printBody(*op.getAfterBody(), op.getBeforeArguments());
-  os << "}\n";
-  return result;
 }
 
 LogicalResult HostPrinter::print(memref::GetGlobalOp op) {
@@ -239,10 +170,9 @@ void HostPrinter::emit(gpu::LaunchFuncOp op) {
      << braces(grid) << ", {" << llvm::join(words, ",") << "});\n";
 }
 
-LogicalResult HostPrinter::print(Operation *op) {
+LogicalResult HostPrinter::printOp(Operation *op) {
   return TypeSwitch<Operation *, LogicalResult>(op)
-      .Case<memref::GetGlobalOp, scf::ForOp, scf::IfOp, scf::WhileOp>(
-          [&](auto typed) { return print(typed); })
+      .Case([&](memref::GetGlobalOp global) { return print(global); })
       .Case<
           cf::AssertOp, gpu::AllocOp, gpu::DeallocOp, gpu::LaunchFuncOp,
           memref::CastOp, memref::DimOp, memref::ExtractAlignedPointerAsIndexOp,
@@ -326,7 +256,7 @@ LogicalResult HostPrinter::printEntry(func::FuncOp entry) {
   for (BlockArgument argument : entry.getArguments())
     printArgument(entry, argument);
   os.unindent();
-  LogicalResult result = printBody(entry.front());
+  LogicalResult result = printBlock(entry.front());
   os << "}\n";
   return result;
 }
