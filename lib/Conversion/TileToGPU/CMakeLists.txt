@@ -4,6 +4,7 @@ add_tile_library(TileToGPU
   Distributor.cpp
   Host.cpp
   Kernel.cpp
+  KernelModule.cpp
   LowerControlFlow.cpp
   LowerIndexed.cpp
   LowerMatrix.cpp

@@ -22,83 +22,12 @@
 using namespace mlir;
 using namespace mlir::tile;
 
-Type tile::getStorageType(Type element) {
-  if (element.isInteger(1) || element.isIndex())
-    return IntegerType::get(element.getContext(), getElementBytes(element) * 8);
-  return element;
-}
-
 static MemRefType getArrayType(Type element, int64_t count,
                                gpu::AddressSpace space) {
   return MemRefType::get(
       {count}, getStorageType(element), MemRefLayoutAttrInterface(),
       gpu::AddressSpaceAttr::get(element.getContext(), space));
 }
-
-//===----------------------------------------------------------------------===//
-// KernelModule
-//===----------------------------------------------------------------------===//
-
-static gpu::GPUModuleOp createDeviceModule(ModuleOp host) {
-  OpBuilder builder = OpBuilder::atBlockEnd(host.getBody());
-  host->setAttr(gpu::GPUDialect::getContainerModuleAttrName(),
-                builder.getUnitAttr());
-  return gpu::GPUModuleOp::create(builder, host.getLoc(), kKernelModuleName);
-}
-
-KernelModule::KernelModule(ModuleOp module)
-    : host(module), device(createDeviceModule(module)), symbols(device) {}
-
-bool KernelModule::existsIn(ModuleOp module) {
-  return module.lookupSymbol<gpu::GPUModuleOp>(kKernelModuleName) != nullptr;
-}
-
-uint32_t KernelModule::getAssertionCode(StringRef message) {
-  auto [entry, isNew] = messageNumbers.try_emplace(message, messages.size());
-  if (isNew) {
-    messages.push_back(StringAttr::get(host.getContext(), message));
-    device->setAttr(kAssertionsAttrName,
-                    ArrayAttr::get(host.getContext(), messages));
-  }
-  return encodeAssertion(entry->second);
-}
-
-memref::GlobalOp KernelModule::getStatusRecord() {
-  if (!statusRecord) {
-    OpBuilder builder(device);
-    auto type = MemRefType::get({1}, builder.getI32Type());
-    statusRecord = memref::GlobalOp::create(
-        builder, host.getLoc(), kStatusRecordName,
-        builder.getStringAttr("private"), type, /*initial_value=*/Attribute(),
-        /*constant=*/false, /*alignment=*/IntegerAttr());
-  }
-  return statusRecord;
-}
-
-memref::GlobalOp KernelModule::getTable(Location loc,
-                                        DenseElementsAttr values) {
-  Type element = getStorageType(values.getElementType());
-  if (element != values.getElementType())
-    values = values.mapValues(element, [&](const APInt &value) {
-      return value.zext(element.getIntOrFloatBitWidth());
-    });
-  values =
-      values.reshape(RankedTensorType::get({values.getNumElements()}, element));
-  memref::GlobalOp &table = tables[values];
-  if (!table) {
-    OpBuilder builder(host.getContext());
-    table = memref::GlobalOp::create(
-        builder, loc, "tile__table", builder.getStringAttr("private"),
-        MemRefType::get({values.getNumElements()}, element), values,
-        /*constant=*/true, /*alignment=*/IntegerAttr());
-    insert(table);
-  }
-  return table;
-}
-
-//===----------------------------------------------------------------------===//
-// Kernel
-//===----------------------------------------------------------------------===//
 
 static int64_t getSharedEnd(LaunchOp launch) {
   int64_t bytes = 0;

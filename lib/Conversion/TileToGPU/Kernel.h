@@ -8,42 +8,12 @@
 #define TILE_LIB_CONVERSION_TILETOGPU_KERNEL_H
 
 #include "Analysis/Bounds.h"
+#include "Conversion/TileToGPU/KernelModule.h"
 #include "Dialect/Tile/Transforms/Roles.h"
 #include "Target/TargetInfo.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
-#include "mlir/Dialect/GPU/IR/GPUDialect.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/IR/BuiltinOps.h"
-#include "llvm/ADT/StringMap.h"
-
 namespace mlir::tile {
-
-/// The `gpu.module`, and what its kernels share.
-class KernelModule {
-public:
-  explicit KernelModule(ModuleOp module);
-  static bool existsIn(ModuleOp module);
-
-  /// Renames `op` if its name is taken.
-  void insert(Operation *op) { symbols.insert(op); }
-
-  /// The code by which the status record names `message`.
-  uint32_t getAssertionCode(StringRef message);
-  memref::GlobalOp getStatusRecord();
-
-  /// A flat constant table of the elements of `values`.
-  memref::GlobalOp getTable(Location loc, DenseElementsAttr values);
-
-private:
-  ModuleOp host;
-  gpu::GPUModuleOp device;
-  SymbolTable symbols;
-  SmallVector<Attribute> messages;
-  llvm::StringMap<uint32_t> messageNumbers;
-  memref::GlobalOp statusRecord;
-  DenseMap<Attribute, memref::GlobalOp> tables;
-};
 
 /// The kernel of one launch while it is built. Its parameters, its memory and
 /// the values at its start come into being as the body asks for them.
@@ -117,10 +87,6 @@ private:
   DenseMap<Value, Value> buffers;
   SetVector<Value> writtenRoots;
 };
-
-/// The type that stands for `element` in private and shared memory and in
-/// tables, where vectors of i1 would be packed and `index` has no size.
-Type getStorageType(Type element);
 
 } // namespace mlir::tile
 

@@ -11,6 +11,7 @@ add_tile_library(TileTritonToTile
   Raise/Forms.cpp
   Raise/Influence.cpp
   Raise/Intervals.cpp
+  Raise/Masks.cpp
   Raise/Polynomial.cpp
   Raise/RaiseAccesses.cpp
   Raise/Symbols.cpp

@@ -6,6 +6,8 @@ add_tile_library(TileSPIRV
   ControlFlow.cpp
   Cooperation.cpp
   ExpandArithmetic.cpp
+  ExpandFloats.cpp
+  ExpandIntegers.cpp
   KernelsToSPIRV.cpp
   Lavapipe.cpp
   Memory.cpp

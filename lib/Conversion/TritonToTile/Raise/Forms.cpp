@@ -9,7 +9,6 @@
 #include "Conversion/TritonToTile/Raise/Influence.h"
 
 #include "mlir/IR/Matchers.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 #include <cmath>
 
@@ -21,10 +20,6 @@ using MaybePolynomial = std::optional<Polynomial>;
 /// Past these limits an access stays a gather.
 static constexpr size_t kMaxTerms = 24;
 static constexpr size_t kMaxDegree = 4;
-static constexpr size_t kMaxConjuncts = 32;
-
-/// A number of 64 bits is held to this many, so that differences fit.
-static constexpr unsigned kMaxExactBits = 56;
 
 static unsigned getBits(Value value) { return Quantity(value).getBits(); }
 
@@ -37,12 +32,7 @@ bool Forms::tryAssuming(function_ref<bool()> attempt) {
   return isKept;
 }
 
-//===----------------------------------------------------------------------===//
-// Polynomials
-//===----------------------------------------------------------------------===//
-
-/// The coordinate, on each axis of its source, of an element of `op`'s result.
-static std::optional<SmallVector<Polynomial>> mapAxes(Operation *op) {
+std::optional<SmallVector<Polynomial>> Forms::mapAxes(Operation *op) {
   if (!isa<BroadcastOp, ReshapeOp, TransposeOp>(op))
     return std::nullopt;
   ArrayRef<int64_t> from = getShape(op->getOperand(0).getType()),
@@ -71,7 +61,7 @@ static std::optional<SmallVector<Polynomial>> mapAxes(Operation *op) {
   return coordinates;
 }
 
-static Polynomial moveAxes(const Polynomial &polynomial,
+Polynomial Forms::moveAxes(const Polynomial &polynomial,
                            ArrayRef<Polynomial> coordinates) {
   return polynomial.substitute([&](Variable variable) {
     return Symbols::isAxis(variable) ? coordinates[variable]
@@ -264,68 +254,4 @@ MaybePolynomial Forms::deriveCarried(BlockArgument carried) {
       size > 0 && gain.getCommonFactor() % size == 0)
     return *first + gain.divideBy(size) * travelled;
   return *first + gain * symbols.get(Kind::Quotient, travelled, step);
-}
-
-//===----------------------------------------------------------------------===//
-// Masks
-//===----------------------------------------------------------------------===//
-
-MaybePolynomial Forms::getSlack(arith::CmpIOp comparison, bool holds) {
-  using enum arith::CmpIPredicate;
-  arith::CmpIPredicate predicate = comparison.getPredicate();
-  if (!holds)
-    predicate = arith::invertPredicate(predicate);
-  auto is = [&](auto... predicates) {
-    return ((predicate == predicates) || ...);
-  };
-  if (is(eq, ne))
-    return std::nullopt;
-  auto getSide = [&](Value side) -> MaybePolynomial {
-    MaybePolynomial form =
-        is(ult, ule, ugt, uge) ? getNatural(side) : getExact(side);
-    return form && assumeFits(*form, getShape(side.getType()), kMaxExactBits)
-               ? form
-               : std::nullopt;
-  };
-  MaybePolynomial lhs = getSide(comparison.getLhs()),
-                  rhs = getSide(comparison.getRhs());
-  if (!lhs || !rhs)
-    return std::nullopt;
-  return (is(slt, sle, ult, ule) ? *rhs - *lhs : *lhs - *rhs) -
-         is(slt, sgt, ult, ugt);
-}
-
-LogicalResult Forms::getConjuncts(Value mask, bool holds,
-                                  SmallVectorImpl<Conjunct> &conjuncts) {
-  llvm::SaveAndRestore deeper(depth, depth + 1);
-  if (depth > kMaxDepth || conjuncts.size() > kMaxConjuncts)
-    return failure();
-  Operation *op = mask.getDefiningOp();
-  if (holds ? isa_and_present<arith::AndIOp>(op)
-            : isa_and_present<arith::OrIOp>(op))
-    return failure(failed(getConjuncts(op->getOperand(0), holds, conjuncts)) ||
-                   failed(getConjuncts(op->getOperand(1), holds, conjuncts)));
-  if (auto coordinates = op ? mapAxes(op) : std::nullopt) {
-    size_t known = conjuncts.size();
-    if (failed(getConjuncts(op->getOperand(0), holds, conjuncts)))
-      return failure();
-    for (Conjunct &conjunct : llvm::drop_begin(conjuncts, known))
-      if (conjunct.slack)
-        conjunct.slack = moveAxes(*conjunct.slack, *coordinates);
-    return success();
-  }
-
-  Conjunct conjunct;
-  if (holds && !isTileType(mask.getType()))
-    conjunct.scalar = mask;
-  if (APInt constant; matchPattern(mask, m_ConstantInt(&constant)))
-    conjunct.slack = constant.isZero() == holds ? -1 : 0;
-  if (auto comparison = dyn_cast_if_present<arith::CmpIOp>(op))
-    if (MaybePolynomial slack; tryAssuming([&] {
-          slack = getSlack(comparison, holds);
-          return slack.has_value();
-        }))
-      conjunct.slack = slack;
-  conjuncts.push_back(conjunct);
-  return success(conjunct.slack || conjunct.scalar);
 }

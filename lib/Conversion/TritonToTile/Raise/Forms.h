@@ -63,12 +63,20 @@ public:
 private:
   /// How far to look back; it keeps the stack small.
   static constexpr unsigned kMaxDepth = 96;
+  /// A number of 64 bits is held to this many, so that differences fit.
+  static constexpr unsigned kMaxExactBits = 56;
 
   /// Answers, with what each assumed.
   template <typename Key, typename Answer>
   using Cache = DenseMap<Key, std::pair<Answer, Conditions>>;
   template <typename Key, typename Answer, typename Function>
   Answer remember(Cache<Key, Answer> &cache, Key key, Function find);
+
+  /// The coordinate, on each axis of its source, of an element of `op`'s
+  /// result.
+  static std::optional<SmallVector<Polynomial>> mapAxes(Operation *op);
+  static Polynomial moveAxes(const Polynomial &polynomial,
+                             ArrayRef<Polynomial> coordinates);
 
   /// Congruent to each element, modulo 2 to the power of its width.
   std::optional<Polynomial> getCongruent(Value value);
@@ -78,9 +86,11 @@ private:
   bool isUnusedPastDivisor(Value remainder, const Polynomial &dividend,
                            const Polynomial &divisor);
   std::optional<Polynomial> getNatural(Value value);
-  std::optional<Polynomial> getSlack(arith::CmpIOp comparison, bool holds);
   bool assumeFits(const Polynomial &polynomial, ArrayRef<int64_t> shape,
                   unsigned bits);
+
+  // Masks.cpp
+  std::optional<Polynomial> getSlack(arith::CmpIOp comparison, bool holds);
 
   // Intervals.cpp
   Interval getInterval(Variable variable);

@@ -9,11 +9,11 @@
 #include "Dialect/Tile/IR/TileLayout.h"
 #include "Dialect/Tile/Transforms/MatrixDots.h"
 #include "Dialect/Tile/Transforms/Packing.h"
+#include "Dialect/Tile/Transforms/SetLayouts.h"
 #include "Dialect/Tile/Transforms/Transforms.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -278,34 +278,6 @@ int64_t LayoutAssigner::getCost(const TileGroup &group, const Layout &layout) {
   return cost;
 }
 
-static void setLayout(Value tile, const Layout &layout) {
-  RankedTensorType type = withLayout(tile.getType(), layout);
-  if (auto constant = tile.getDefiningOp<arith::ConstantOp>())
-    constant.setValueAttr(
-        cast<DenseElementsAttr>(constant.getValue()).reshape(type));
-  tile.setType(type);
-}
-
-/// Makes an op take a tile under `layout`.
-static void convertOperand(OpOperand &use, const Layout &layout) {
-  OpBuilder builder(use.getOwner());
-  if (getLayout(use.get().getType()) != layout)
-    use.set(
-        convertLayout(builder, use.getOwner()->getLoc(), use.get(), layout));
-}
-
-/// Makes an op give `tile` under `layout`, and converts it for the users.
-static void convertResult(Value tile, const Layout &layout) {
-  if (getLayout(tile.getType()) == layout)
-    return;
-  OpBuilder builder(tile.getContext());
-  builder.setInsertionPointAfterValue(tile);
-  auto converted =
-      ConvertLayoutOp::create(builder, tile.getLoc(), tile.getType(), tile);
-  tile.replaceAllUsesExcept(converted, converted);
-  setLayout(tile, layout);
-}
-
 void LayoutAssigner::assign(TileGroup &group) {
   describeUses(group);
   SmallVector<Layout, 0> candidates = getCandidates(group);
@@ -343,37 +315,6 @@ void LayoutAssigner::assign(TileGroup &group) {
             op.setWidth(width);
         });
   }
-}
-
-static void replaceByRemap(ReshapeOp op) {
-  OpBuilder builder(op);
-  ArrayRef<int64_t> from = op.getSource().getType().getShape(),
-                    to = op.getType().getShape();
-  AffineExpr position = linearize(
-      op.getContext(), builder.getMultiDimIdentityMap(to.size()).getResults(),
-      computeStrides(to));
-  AffineMap map =
-      AffineMap::get(to.size(), 0, delinearize(position, computeStrides(from)),
-                     op.getContext());
-  op.replaceAllUsesWith(RemapOp::create(builder, op.getLoc(), op.getType(),
-                                        op.getSource(), ValueRange(), map)
-                            .getResult());
-  op.erase();
-}
-
-/// Leaves `link` nothing to move, by converting the layout on one side.
-static void reconcileSides(Operation *link) {
-  std::optional<Layout> to = getLayout(link->getResult(0).getType());
-  if (!to || isa<RemapOp>(link))
-    return;
-  Layout from = *getLayout(link->getOperand(0).getType());
-  if (std::optional<Layout> given = inferResultLayout(link, from))
-    for (Value result : link->getResults())
-      convertResult(result, *given);
-  else if (std::optional<Layout> wanted = inferSourceLayout(link, *to))
-    convertOperand(link->getOpOperand(0), *wanted);
-  else
-    replaceByRemap(cast<ReshapeOp>(link));
 }
 
 /// Layouts that the source gave must fit the threads of the launch.

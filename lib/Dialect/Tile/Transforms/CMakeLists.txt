@@ -30,6 +30,7 @@ add_tile_library(TileTransforms
   Roles.cpp
   RunAhead.cpp
   ScalarSlice.cpp
+  SetLayouts.cpp
   SharedMemory.cpp
   StageDots.cpp
   StageMatrices.cpp
