@@ -184,6 +184,3 @@ class Dispatcher(_runtime.Dispatcher):
         The entry's argument `i` is `(*args, *kwargs.values(), *extras)[picks[i]]`.
         """
         raise NotImplementedError
-
-    def _forget(self) -> None:
-        self._plans.clear()

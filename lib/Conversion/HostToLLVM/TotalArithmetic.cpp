@@ -6,6 +6,8 @@
 
 #include "Conversion/HostToLLVM/Lowering.h"
 
+#include "Conversion/Freeze.h"
+
 using namespace mlir;
 using namespace mlir::tile;
 
@@ -36,15 +38,6 @@ static void guardDivisor(Operation *op) {
   }
   Value one = createConstant(builder, loc, type, APInt(width, 1));
   op->setOperand(1, LLVM::SelectOp::create(builder, loc, traps, one, divisor));
-}
-
-/// Gives poison one value, which a check and the access after it then share.
-static void freezeResult(Operation *op) {
-  OpBuilder builder(op->getContext());
-  builder.setInsertionPointAfter(op);
-  Value result = op->getResult(0);
-  auto frozen = LLVM::FreezeOp::create(builder, op->getLoc(), result);
-  result.replaceAllUsesExcept(frozen, frozen);
 }
 
 /// Returns whether `op` has a flag that makes some of its results poison.

@@ -6,6 +6,7 @@
 
 #include "Conversion/KernelsToLLVM/KernelsToLLVM.h"
 
+#include "Conversion/Freeze.h"
 #include "Conversion/GPUForm.h"
 #include "Conversion/KernelsToLLVM/MemoryToLLVM.h"
 #include "Conversion/OccupancyRange.h"
@@ -93,11 +94,7 @@ static void removePoison(gpu::GPUModuleOp module) {
   using LLVM::FastmathFlags;
   module.walk([](Operation *op) {
     if (isa<LLVM::FPToSIOp, LLVM::FPToUIOp>(op)) {
-      OpBuilder builder(op->getContext());
-      builder.setInsertionPointAfter(op);
-      auto frozen =
-          LLVM::FreezeOp::create(builder, op->getLoc(), op->getResult(0));
-      op->getResult(0).replaceAllUsesExcept(frozen, frozen);
+      freezeResult(op);
     } else if (auto floatOp = dyn_cast<LLVM::FastmathFlagsInterface>(op)) {
       // Freezing instead would stand between a multiply and its add.
       FastmathFlags flags = floatOp.getFastmathAttr().getValue();

@@ -95,8 +95,8 @@ public:
   Segment segment;
 
 private:
-  Values read(ValueRange tiles, Value reg);
-  void write(ValueRange tiles, Value reg, ValueRange values);
+  Values read(ValueRange arrays, Value reg);
+  void write(ValueRange arrays, Value reg, ValueRange values);
   Values shuffle(ValueRange values, gpu::ShuffleMode mode, Value operand);
   Value getLastVisibleLane(Value first, Value position);
 
@@ -105,9 +105,8 @@ private:
   PartialScanOp op;
   Layout layout;
   int64_t extent;
-  DenseMap<Value, Value> arrays;
-  /// Each is empty if nothing uses it.
-  Values locals, totals;
+  /// An array for each tile. Results that nothing uses have none.
+  Values sources, locals, totals;
 };
 
 Distributor::SegmentScan::SegmentScan(Distributor &distributor,
@@ -118,30 +117,30 @@ Distributor::SegmentScan::SegmentScan(Distributor &distributor,
   extent = getShape(type)[op.getAxis()];
   segment = layout.getSegment(op.getAxis());
   for (Value source : op.getSources())
-    arrays[source] = distributor.getArray(source);
+    sources.push_back(distributor.getArray(source));
   auto allocate = [&](ResultRange tiles) {
     if (tiles.use_empty())
       return Values();
     distributor.shareArrays(tiles);
-    for (Value tile : tiles)
-      arrays[tile] = distributor.arrays.at(tile);
-    return Values(tiles);
+    return llvm::map_to_vector(
+        tiles, [&](Value tile) { return distributor.arrays.at(tile); });
   };
   locals = allocate(op.getResults().take_front(op.getSources().size()));
   totals = allocate(op.getResults().take_back(op.getSources().size()));
 }
 
-Values Distributor::SegmentScan::read(ValueRange tiles, Value reg) {
-  return llvm::map_to_vector(tiles, [&](Value tile) {
-    return distributor.readArray(arrays.at(tile), reg,
-                                 getElementTypeOrSelf(tile), 1);
-  });
+Values Distributor::SegmentScan::read(ValueRange arrays, Value reg) {
+  Values values;
+  for (auto [array, tile] : llvm::zip_equal(arrays, op.getSources()))
+    values.push_back(
+        distributor.readArray(array, reg, getElementTypeOrSelf(tile), 1));
+  return values;
 }
 
-void Distributor::SegmentScan::write(ValueRange tiles, Value reg,
+void Distributor::SegmentScan::write(ValueRange arrays, Value reg,
                                      ValueRange values) {
-  for (auto [tile, value] : llvm::zip_first(tiles, values))
-    distributor.writeArray(arrays.at(tile), reg, value);
+  for (auto [array, value] : llvm::zip_first(arrays, values))
+    distributor.writeArray(array, reg, value);
 }
 
 Values Distributor::SegmentScan::shuffle(ValueRange values,
@@ -178,7 +177,7 @@ void Distributor::SegmentScan::run(Value number) {
   };
 
   // Hidden slots come last, so they could only ever spoil a total.
-  Values running = read(op.getSources(), first);
+  Values running = read(sources, first);
   write(locals, first, running);
   running =
       repeat(build, 1, count, running, [&](Value element, ValueRange left) {
@@ -188,7 +187,7 @@ void Distributor::SegmentScan::run(Value number) {
           matters = build.lt(
               distributor.getSlotCoordinate(layout, op.getAxis(), reg), extent);
         Values next = distributor.combineIf(op, reg, matters, left,
-                                            read(op.getSources(), reg), left);
+                                            read(sources, reg), left);
         write(locals, reg, next);
         return next;
       });

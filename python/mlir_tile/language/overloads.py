@@ -132,24 +132,23 @@ def negate(condition: bool | Tile) -> bool | Tile:
     return not condition if isinstance(condition, bool) else ~condition
 
 
-def any_of(values: Any) -> bool | Tile:
+def _join(values: Any, decisive: bool, combine: Callable[[Tile, Tile], Tile]) -> bool | Tile:
+    """Reads `values` only up to the first that is known to be `decisive`."""
     conditions = []
     for condition in map(truth, values):
-        if condition is True:
-            return True
-        if condition is not False:
+        if condition is decisive:
+            return decisive
+        if not isinstance(condition, bool):
             conditions.append(condition)
-    return functools.reduce(arithmetic.bitwise_or, conditions) if conditions else False
+    return functools.reduce(combine, conditions) if conditions else not decisive
+
+
+def any_of(values: Any) -> bool | Tile:
+    return _join(values, True, arithmetic.bitwise_or)
 
 
 def all_of(values: Any) -> bool | Tile:
-    conditions = []
-    for condition in map(truth, values):
-        if condition is False:
-            return False
-        if condition is not True:
-            conditions.append(condition)
-    return functools.reduce(arithmetic.bitwise_and, conditions) if conditions else True
+    return _join(values, False, arithmetic.bitwise_and)
 
 
 def is_run_time(value: Any) -> bool:

@@ -5,8 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Emulator/SIMT/NVVM/NVVM.h"
-#include "Emulator/SIMT/NVVM/PTXParser.h"
-#include "Emulator/SIMT/NVVM/PTXRegisters.h"
+#include "Emulator/SIMT/NVVM/PTXLowering.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
@@ -20,14 +19,9 @@ struct PTXType {
   std::optional<FloatFormat> format;
 };
 
-/// Lowers one statement. Each `lower` method returns whether it understood it.
-class StatementLowering {
+class ScalarLowering : public PTXLowering {
 public:
-  StatementLowering(Emitter &emitter, PTXRegisters &registers,
-                    const PTXStatement &statement, Value *guard)
-      : emitter(emitter), registers(registers), name(statement.name),
-        modifiers(statement.modifiers), operands(statement.operands),
-        guard(guard) {}
+  using PTXLowering::PTXLowering;
 
   bool run();
 
@@ -35,9 +29,6 @@ private:
   std::optional<PTXType> takeType();
   /// Whether the operands are one result and `count` sources, all plain.
   bool hasSources(size_t count) const;
-  Value *read(unsigned operand, unsigned bits) {
-    return registers.read(operands[operand].terms[0], bits);
-  }
   /// Always returns true.
   bool writeResult(Value *value, bool isSigned = false) {
     registers.write(operands[0].terms[0], value, isSigned, guard);
@@ -55,17 +46,11 @@ private:
   bool lowerMultiply();
   bool lowerInteger();
 
-  Emitter &emitter;
-  PTXRegisters &registers;
-  StringRef name;
-  Modifiers modifiers;
-  ArrayRef<PTXOperand> operands;
-  Value *guard;
   PTXType type{};
 };
 } // namespace
 
-std::optional<PTXType> StatementLowering::takeType() {
+std::optional<PTXType> ScalarLowering::takeType() {
   static constexpr StringRef names[] = {
       "b8",  "b16", "b32", "b64", "u8",   "u16", "u32", "u64", "s8",
       "s16", "s32", "s64", "f16", "bf16", "f32", "f64", "pred"};
@@ -81,7 +66,7 @@ std::optional<PTXType> StatementLowering::takeType() {
   return PTXType{getBitWidth(format), false, format};
 }
 
-bool StatementLowering::hasSources(size_t count) const {
+bool ScalarLowering::hasSources(size_t count) const {
   return operands.size() == count + 1 &&
          all_of(operands, [](const PTXOperand &operand) {
            return operand.terms.size() == 1 && !operand.isAddress;
@@ -89,7 +74,7 @@ bool StatementLowering::hasSources(size_t count) const {
 }
 
 /// Either side may be a list of the parts of the other, lowest first.
-bool StatementLowering::lowerMove() {
+bool ScalarLowering::lowerMove() {
   if (operands.size() != 2 || any_of(operands, [&](const PTXOperand &operand) {
         return operand.isAddress || operand.terms.empty() ||
                type.bits % operand.terms.size() != 0;
@@ -110,8 +95,7 @@ bool StatementLowering::lowerMove() {
 // Memory
 //===----------------------------------------------------------------------===//
 
-Pointer StatementLowering::takePointer(const PTXOperand &operand,
-                                       uint64_t bytes) {
+Pointer ScalarLowering::takePointer(const PTXOperand &operand, uint64_t bytes) {
   static constexpr Space spaces[] = {Space::Global,   Space::Shared,
                                      Space::Shared,   Space::Private,
                                      Space::Constant, Space::Generic};
@@ -136,7 +120,7 @@ Pointer StatementLowering::takePointer(const PTXOperand &operand,
   return pointer;
 }
 
-bool StatementLowering::lowerAccess() {
+bool ScalarLowering::lowerAccess() {
   bool loads = name == "ld";
   std::optional<unsigned> width = modifiers.takeAny({"v2", "v4", "v8"});
   size_t count = width ? 2 << *width : 1;
@@ -162,7 +146,7 @@ bool StatementLowering::lowerAccess() {
 }
 
 /// `atom`, and `red`, which has no result.
-bool StatementLowering::lowerAtomic() {
+bool ScalarLowering::lowerAtomic() {
   using RMW = AtomicRMWInst;
   bool hasResult = name == "atom";
   std::optional<unsigned> index =
@@ -191,7 +175,7 @@ bool StatementLowering::lowerAtomic() {
 // Arithmetic
 //===----------------------------------------------------------------------===//
 
-bool StatementLowering::lowerConvert() {
+bool ScalarLowering::lowerConvert() {
   using enum FloatOpcode;
   if (modifiers.take("tf32")) {
     Value *rounded = type.format == FloatFormat::F32 && hasSources(1)
@@ -225,7 +209,7 @@ bool StatementLowering::lowerConvert() {
   return writeResult(emitter.computeFloat(op, value), type.isSigned);
 }
 
-bool StatementLowering::lowerCompare() {
+bool ScalarLowering::lowerCompare() {
   // In the order of LLVM's float predicates, from `oeq` on.
   std::optional<unsigned> index =
       modifiers.takeAny({"eq", "gt", "ge", "lt", "le", "ne", "num", "nan",
@@ -251,7 +235,7 @@ bool StatementLowering::lowerCompare() {
   return writeResult(emitter.CreateICmp(predicate, a, b));
 }
 
-bool StatementLowering::lowerFloat() {
+bool ScalarLowering::lowerFloat() {
   using enum FloatOpcode;
   static constexpr std::tuple<StringRef, FloatOpcode, unsigned> known[] = {
       {"add", Add, 2},   {"sub", Sub, 2},       {"mul", Mul, 2},
@@ -274,7 +258,7 @@ bool StatementLowering::lowerFloat() {
 }
 
 /// A name that ends in `c` takes the carry in; `.cc` gives it out.
-Value *StatementLowering::addWithCarry(Value *a, Value *b, bool subtracts) {
+Value *ScalarLowering::addWithCarry(Value *a, Value *b, bool subtracts) {
   auto opcode = subtracts ? Instruction::Sub : Instruction::Add;
   Type *wide = a->getType()->getExtendedType();
   Value *result = emitter.CreateBinOp(opcode, emitter.CreateZExt(a, wide),
@@ -288,7 +272,7 @@ Value *StatementLowering::addWithCarry(Value *a, Value *b, bool subtracts) {
   return emitter.CreateTrunc(result, a->getType());
 }
 
-bool StatementLowering::lowerMultiply() {
+bool ScalarLowering::lowerMultiply() {
   enum Part { Low, High, Wide };
   std::optional<unsigned> part = modifiers.takeAny({"lo", "hi", "wide"});
   bool adds = name != "mul";
@@ -306,7 +290,7 @@ bool StatementLowering::lowerMultiply() {
   return writeResult(product);
 }
 
-bool StatementLowering::lowerInteger() {
+bool ScalarLowering::lowerInteger() {
   if (name == "mul" || name == "mad" || name == "madc")
     return lowerMultiply();
   if (name == "prmt" && hasSources(3))
@@ -348,7 +332,7 @@ bool StatementLowering::lowerInteger() {
   return opcode && writeResult(emitter.CreateBinOp(*opcode, a, b));
 }
 
-bool StatementLowering::run() {
+bool ScalarLowering::run() {
   std::optional<PTXType> firstType = takeType();
   if (!firstType || operands.empty())
     return false;
@@ -374,10 +358,10 @@ bool StatementLowering::run() {
                                             read(2, type.bits)));
   else
     understood = type.format ? lowerFloat() : lowerInteger();
-  return understood && modifiers.empty() && registers.isValid();
+  return understood && isComplete();
 }
 
 bool nvvm::lowerScalarStatement(Emitter &emitter, PTXRegisters &registers,
                                 const PTXStatement &statement, Value *guard) {
-  return StatementLowering(emitter, registers, statement, guard).run();
+  return ScalarLowering(emitter, registers, statement, guard).run();
 }

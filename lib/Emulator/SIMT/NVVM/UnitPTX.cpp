@@ -4,8 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Emulator/SIMT/NVVM/PTXParser.h"
-#include "Emulator/SIMT/NVVM/PTXRegisters.h"
+#include "Emulator/SIMT/NVVM/PTXLowering.h"
 #include "Emulator/SIMT/NVVM/Units.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -14,18 +13,12 @@ using namespace mlir::tile::simt;
 using namespace mlir::tile::simt::nvvm;
 
 namespace {
-/// Lowers one statement. Each `lower` method returns whether it understood it.
-class UnitLowering {
+class UnitLowering : public PTXLowering {
 public:
-  UnitLowering(Emitter &emitter, PTXRegisters &registers,
-               const PTXStatement &statement, Value *guard)
-      : emitter(emitter), registers(registers), name(statement.name),
-        modifiers(statement.modifiers), operands(statement.operands),
-        guard(guard) {}
+  using PTXLowering::PTXLowering;
 
   using Method = bool (UnitLowering::*)();
   Method findMethod() const;
-  bool isComplete() const { return modifiers.empty() && registers.isValid(); }
 
 private:
   /// Whether the operands are as `pattern` says: `a` is an address, and `r`
@@ -39,9 +32,6 @@ private:
     modifiers.takeAny({"shared", "shared::cta", "shared::cluster"});
   }
   Scalars readAll(ArrayRef<StringRef> terms, unsigned bits = 32);
-  Value *read(unsigned operand, unsigned bits = 32) {
-    return registers.read(operands[operand].terms[0], bits);
-  }
   std::optional<int64_t> readConstant(unsigned operand);
   Pointer readPointer(unsigned operand);
   bool writeResults(ArrayRef<Value *> values);
@@ -59,13 +49,6 @@ private:
   bool lowerRegisterCount();
   bool lowerElection();
   bool lowerBarrier();
-
-  Emitter &emitter;
-  PTXRegisters &registers;
-  StringRef name;
-  Modifiers modifiers;
-  ArrayRef<PTXOperand> operands;
-  Value *guard;
 };
 } // namespace
 
