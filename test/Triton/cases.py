@@ -29,7 +29,7 @@ def shrink(size, ragged, multiple):
     return multiple if size % 16 == 0 else ragged
 
 
-def gelu(data, *sizes):
+def gelu_whole(data, *sizes):
     n = 2048 if len(sizes) == 1 else shrink(sizes[0], 1501, 1504)
     bits = to_bf16(normal("f4", 2048))
     x = from_bf16(bits).astype("f8")
@@ -37,37 +37,37 @@ def gelu(data, *sizes):
     return (2,), [bits, *[n] * (len(sizes) - 1)], 0, x, 8e-3
 
 
-def rmsnorm(src, gain, dst, eps, width, block):
+def rmsnorm_row(src, gain, dst, eps, width, block):
     x, g = (normal(src.dtype.name.replace("fp", "float"), n, width) for n in (3, 1))
     wide = x.astype("f8")
     expected = wide / np.sqrt((wide * wide).mean(1, keepdims=True) + EPS) * g
     return (3,), [x, g, np.zeros_like(x), EPS], 2, expected, 1e-3 if x.itemsize == 2 else 1e-5
 
 
-def layernorm(src, gain, bias, dst, eps, width):
+def layernorm_row(src, gain, bias, dst, eps, width):
     x, g, b = (normal("f2", n, width) for n in (2, 1, 1))
     centred = x - x.astype("f8").mean(1, keepdims=True)
     expected = centred / np.sqrt(centred.var(1, keepdims=True) + EPS) * g + b
     return (2,), [x, g, b, np.zeros_like(x), EPS], 3, expected, 1e-3
 
 
-def softmax(src, dst, width, block):
+def softmax_row(src, dst, width, block):
     x = normal("f4", 3, width)
     weights = np.exp(x.astype("f8"))
     return (3,), [x, np.zeros_like(x), width], 1, weights / weights.sum(1, keepdims=True), 1e-6
 
 
 def softmax_static(*arguments):
-    grid, arguments, *rest = softmax(*arguments)
+    grid, arguments, *rest = softmax_row(*arguments)
     return grid, arguments[:2], *rest
 
 
-def cumsum(src, dst, width, block):
+def cumsum_row(src, dst, width, block):
     x = normal("f4", 3, 1008)
     return (3,), [x, np.zeros_like(x), 1008], 1, x.astype("f8").cumsum(1), 1e-4
 
 
-def transpose(src, dst, rows, cols, tile):
+def transpose_tile(src, dst, rows, cols, tile):
     x = normal("f4", shrink(rows, 70, 80), shrink(cols, 130, 144))
     return (2, 3), [x, np.zeros_like(x), *x.shape], 1, x.T, 0
 
@@ -85,7 +85,7 @@ def attention(queries, keys, values, out, seq, scale, dim, *tiles):
     return (2, 1), [q, k, v, np.zeros_like(q), 144, scale], 3, expected, 3e-3
 
 
-def histogram(*arguments):
+def histogram_block(*arguments):
     samples = rng.integers(0, 256, 1504, dtype="i4")
     return (2,), [samples, np.zeros(256, "i4"), 1504], 1, np.bincount(samples, minlength=256), 0
 
@@ -97,7 +97,7 @@ def lu_update(matrix, n, pivot, block):
     return (2, 2), [a, 64, 16], 0, expected, 1e-5
 
 
-gelu_masked, rmsnorm_chunked, histogram_private = gelu, rmsnorm, histogram
+gelu_masked, rmsnorm_chunked, histogram_private = gelu_whole, rmsnorm_row, histogram_block
 
 for name, (kernel, example, options) in CASES.items():
     ttir, _ = specialize(kernel, *example, **options)

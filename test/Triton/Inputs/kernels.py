@@ -4,35 +4,16 @@ from dataclasses import dataclass
 
 import triton
 import triton.language as tl
-
-
-@triton.jit
-def _gelu(x):
-    v = x.to(tl.float32)
-    return (0.5 * v * (1.0 + tl.erf(v * 0.7071067811865476))).to(x.dtype)
-
-
-@triton.jit
-def gelu(data, BLOCK: tl.constexpr):
-    at = data + tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
-    tl.store(at, _gelu(tl.load(at)))
-
-
-@triton.jit
-def gelu_masked(data, n, BLOCK: tl.constexpr):
-    i = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
-    tl.store(data + i, _gelu(tl.load(data + i, mask=i < n)), mask=i < n)
-
-
-@triton.jit
-def rmsnorm(src, gain, dst, eps, WIDTH: tl.constexpr, BLOCK: tl.constexpr):
-    """One contiguous row per program, held in one block."""
-    col = tl.arange(0, BLOCK)
-    live = col < WIDTH
-    at = tl.program_id(0) * WIDTH + col
-    v = tl.load(src + at, mask=live, other=0.0).to(tl.float32)
-    g = tl.load(gain + col, mask=live).to(tl.float32)
-    tl.store(dst + at, v * tl.rsqrt(tl.sum(v * v) / WIDTH + eps) * g, mask=live)
+from tile_bench.peers.triton_kernels import (
+    cumsum_row,
+    gelu_masked,
+    gelu_whole,
+    histogram_block,
+    layernorm_row,
+    rmsnorm_row,
+    softmax_row,
+    transpose_tile,
+)
 
 
 @triton.jit
@@ -53,36 +34,8 @@ def rmsnorm_chunked(src, gain, dst, eps, WIDTH: tl.constexpr, BLOCK: tl.constexp
 
 
 @triton.jit
-def layernorm(src, gain, bias, dst, eps, WIDTH: tl.constexpr):
-    col = tl.arange(0, WIDTH)
-    at = tl.program_id(0) * WIDTH + col
-    v = tl.load(src + at).to(tl.float32)
-    g = tl.load(gain + col).to(tl.float32)
-    b = tl.load(bias + col).to(tl.float32)
-    centred = v - tl.sum(v) / WIDTH
-    tl.store(dst + at, centred * tl.rsqrt(tl.sum(centred * centred) / WIDTH + eps) * g + b)
-
-
-@triton.jit
-def softmax(src, dst, width, BLOCK: tl.constexpr):
-    col = tl.arange(0, BLOCK)
-    at = tl.program_id(0) * width + col
-    v = tl.load(src + at, mask=col < width, other=float("-inf"))
-    e = tl.exp(v - tl.max(v))
-    tl.store(dst + at, e / tl.sum(e), mask=col < width)
-
-
-@triton.jit
 def softmax_static(src, dst, WIDTH: tl.constexpr, BLOCK: tl.constexpr):
-    softmax(src, dst, WIDTH, BLOCK)
-
-
-@triton.jit
-def transpose(src, dst, rows, cols, TILE: tl.constexpr):
-    r = (tl.program_id(0) * TILE + tl.arange(0, TILE))[:, None]
-    c = (tl.program_id(1) * TILE + tl.arange(0, TILE))[None, :]
-    live = (r < rows) & (c < cols)
-    tl.store(dst + c * rows + r, tl.load(src + r * cols + c, mask=live), mask=live)
+    softmax_row(src, dst, WIDTH, BLOCK)
 
 
 @triton.jit
@@ -188,21 +141,6 @@ def attention(
 
 
 @triton.jit
-def cumsum(src, dst, width, BLOCK: tl.constexpr):
-    col = tl.arange(0, BLOCK)
-    at = tl.program_id(0) * width + col
-    v = tl.load(src + at, mask=col < width, other=0.0)
-    tl.store(dst + at, tl.cumsum(v, 0), mask=col < width)
-
-
-@triton.jit
-def histogram(samples, counts, n, BLOCK: tl.constexpr):
-    """One global atomic per sample; samples must be valid bin numbers."""
-    i = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
-    tl.atomic_add(counts + tl.load(samples + i, mask=i < n), 1, mask=i < n, sem="relaxed")
-
-
-@triton.jit
 def histogram_private(samples, counts, n, BLOCK: tl.constexpr, BINS: tl.constexpr):
     """Count within the program first, then one global atomic per bin."""
     i = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
@@ -237,12 +175,12 @@ EPS = 1e-6
 
 # name: (kernel, arguments, launch options). "div16" and "any" describe run-time sizes.
 CASES = {
-    "gelu_nomask": (gelu, (BF16, 1024), dict(num_warps=4)),
+    "gelu_nomask": (gelu_whole, (BF16, 1024), dict(num_warps=4)),
     "gelu_div16": (gelu_masked, (BF16, 1_000_000, 1024), dict(num_warps=4)),
     "gelu_any": (gelu_masked, (BF16, 1_000_003, 1024), dict(num_warps=4)),
     **{
         f"rms_{name}_{width}": (
-            rmsnorm,
+            rmsnorm_row,
             (t, t, t, EPS, width, triton.next_power_of_2(width)),
             dict(num_warps=8),
         )
@@ -250,12 +188,12 @@ CASES = {
         for width in (1009, 1024, 4096, 4099)
     },
     "rms_f16_4099_chunked": (rmsnorm_chunked, (F16, F16, F16, EPS, 4099, 1024), dict(num_warps=8)),
-    "layernorm_f16_4096": (layernorm, (F16, F16, F16, F16, EPS, 4096), dict(num_warps=8)),
+    "layernorm_f16_4096": (layernorm_row, (F16, F16, F16, F16, EPS, 4096), dict(num_warps=8)),
     "softmax_1000": (softmax_static, (F32, F32, 1000, 1024), dict(num_warps=4)),
-    "softmax_any": (softmax, (F32, F32, 1000, 1024), dict(num_warps=4)),
-    "softmax_div16": (softmax, (F32, F32, 1008, 1024), dict(num_warps=4)),
-    "transpose_div16": (transpose, (F32, F32, 4096, 4096, 64), dict(num_warps=4)),
-    "transpose_any": (transpose, (F32, F32, 1000, 1000, 64), dict(num_warps=4)),
+    "softmax_any": (softmax_row, (F32, F32, 1000, 1024), dict(num_warps=4)),
+    "softmax_div16": (softmax_row, (F32, F32, 1008, 1024), dict(num_warps=4)),
+    "transpose_div16": (transpose_tile, (F32, F32, 4096, 4096, 64), dict(num_warps=4)),
+    "transpose_any": (transpose_tile, (F32, F32, 1000, 1000, 64), dict(num_warps=4)),
     "matmul_div16": (
         matmul,
         (F16, F16, F16, 4096, 4096, 4096, 128, 128, 64),
@@ -272,8 +210,8 @@ CASES = {
         (F16, F16, F16, F16, 4096, 0.088, 128, 128, 64),
         dict(num_warps=8),
     ),
-    "cumsum_div16": (cumsum, (F32, F32, 1024, 1024), dict(num_warps=4)),
-    "histogram": (histogram, (I32, I32, 1_000_000, 1024), dict(num_warps=4)),
+    "cumsum_div16": (cumsum_row, (F32, F32, 1024, 1024), dict(num_warps=4)),
+    "histogram": (histogram_block, (I32, I32, 1_000_000, 1024), dict(num_warps=4)),
     "histogram_private": (histogram_private, (I32, I32, 1_000_000, 1024, 256), dict(num_warps=4)),
     "lu_update": (lu_update, (F32, 2048, 32, 16), dict(num_warps=2)),
 }

@@ -52,12 +52,12 @@ def count_full_tiles(tools: Toolchain, case: Case, source: Path | None = None) -
 
 
 def count_triton(chip: str, case: Case) -> dict[str, Counts]:
-    from .peers import triton_compiler, triton_kernels
+    from .peers import triton_compiler, triton_operations
 
     target = TARGETS[chip]
     forms = {
-        _TRITON: triton_kernels.OPERATIONS | triton_kernels.PARTS,
-        f"{_TRITON}, `n // 8 * 8`": triton_kernels.WORKAROUNDS,
+        _TRITON: triton_operations.OPERATIONS | triton_operations.PARTS,
+        f"{_TRITON}, `n // 8 * 8`": triton_operations.WORKAROUNDS,
     }
     counts = {}
     for name, operations in forms.items():

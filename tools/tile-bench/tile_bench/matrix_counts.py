@@ -83,15 +83,15 @@ def measure(tools: Toolchain, cases: Sequence[Case], repeat: int) -> Report:
 
 
 def _measure_triton(chip: str, case: Case, repeat: int) -> Iterator[tuple[str, Counts, float]]:
-    from .peers import triton_compiler, triton_kernels
+    from .peers import triton_compiler, triton_operations
 
     target, aligned = TARGETS[chip], case.timed[Regime.PRODUCT]
-    forms = [(f"Triton, {max(aligned.values())}", triton_kernels.OPERATIONS, aligned)]
+    forms = [(f"Triton, {max(aligned.values())}", triton_operations.OPERATIONS, aligned)]
     if case.operation == "matmul":
         ragged = dict.fromkeys(aligned, _RAGGED)
-        forms.append((f"Triton, {_RAGGED}", triton_kernels.OPERATIONS, ragged))
+        forms.append((f"Triton, {_RAGGED}", triton_operations.OPERATIONS, ragged))
     if "UTMALDG" in target.matrix_goal:
-        forms.append(("Triton, descriptors", triton_kernels.DESCRIBED, aligned))
+        forms.append(("Triton, descriptors", triton_operations.DESCRIBED, aligned))
     for name, operations, sizes in forms:
         if compile_afresh := triton_compiler.prepare(case, target, operations, sizes):
             (counts,) = target.isa.count(compile_afresh()).values()

@@ -143,7 +143,7 @@ def _list_calls(
 def _list_triton_calls(contender: Contender, problem: _Problem) -> Iterator[tuple[str, Call]]:
     from triton.runtime.errors import OutOfResources
 
-    from ..peers.triton_kernels import DESCRIBED, OPERATIONS, WORKAROUNDS
+    from ..peers.triton_operations import DESCRIBED, OPERATIONS, WORKAROUNDS
 
     for operations in (OPERATIONS, DESCRIBED) if contender is Contender.TRITON else (WORKAROUNDS,):
         if operation := operations.get(problem.case.operation):

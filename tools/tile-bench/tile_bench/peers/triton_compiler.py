@@ -15,7 +15,7 @@ from triton.runtime.jit import create_function_from_signature
 
 from ..cases import Case, Memref, Sizes
 from ..targets import Target
-from .triton_kernels import OPERATIONS, Operation
+from .triton_operations import OPERATIONS, Operation
 
 _TYPES = {"bf16": tl.bfloat16, "f16": tl.float16, "f32": tl.float32, "i32": tl.int32}
 
