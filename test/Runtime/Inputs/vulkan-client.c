@@ -1,7 +1,7 @@
 // Uses a Vulkan library rightly and wrongly, with the example's set-up.
 
 #define main runExample
-#include "call_gelu_vulkan.c"
+#include "call_gelu_vulkan.c" // NOLINT(bugprone-suspicious-include)
 #undef main
 
 #include <pthread.h>
