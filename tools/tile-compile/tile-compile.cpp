@@ -33,7 +33,7 @@ struct Flags {
       "emit", cl::value_desc("kind"),
       cl::desc("What to write:\n"
                "llvm: the kernels' LLVM IR\n"
-               "ptx, amdgcn, air: the target's assembly text (the default)\n"
+               "ptx, amdgcn, air, ipu-asm: assembly text (the default)\n"
                "cubin, hsaco: its machine code; a cubin needs ptxas\n"
                "spirv: for vulkan, a SPIR-V module (the default)\n"
                "msl: for apple, Metal source\n"
