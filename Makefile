@@ -1,6 +1,8 @@
 BUILD ?= build
+SEED ?= 0
+PROGRAMS ?= 10000
 
-.PHONY: build test test-packages package demo bench survey lint format clean
+.PHONY: build test test-packages soak package demo bench survey lint format clean
 
 build:
 	@scripts/install-packages.sh build
@@ -15,6 +17,11 @@ test-packages: build
 	@scripts/install-packages.sh package
 	@scripts/install-packages.sh test
 	@"$$(llvm-config-22 --bindir)/lit" -sv --show-unsupported -j1 $(BUILD)/test/Packages
+
+soak: build
+	@scripts/install-packages.sh test
+	@PATH="$(abspath $(BUILD))/bin:$$(echo $(CURDIR)/.venv/lib/*/site-packages/nvidia/*/bin | tr ' ' :):$$PATH" \
+	  PYTHONPATH=test/Inputs .venv/bin/python -m tilegen $(SEED) $(PROGRAMS) --failures=$(BUILD)/failures
 
 package: build
 	@scripts/install-packages.sh package

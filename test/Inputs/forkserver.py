@@ -15,7 +15,7 @@ def _start():
     tool = Path(shutil.which("tile-run")).resolve()
     library = tool.parents[1] / "lib" / "libTileForkServer.so"
     # The name of a preloaded file cannot have spaces or colons, so it goes without its folder.
-    environment = os.environ | {"LD_PRELOAD": f"./{library.name}"}
+    environment = os.environ | {"LD_PRELOAD": f"./{library.name}", "LD_BIND_NOW": "1"}
     server = subprocess.Popen([tool], cwd=library.parent, env=environment, stdin=PIPE, stdout=PIPE)
     # The end of its input ends it.
     atexit.register(server.communicate)

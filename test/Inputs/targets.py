@@ -29,6 +29,8 @@ class Target:
     max_atomic_bits: int = 64
     # A chip for each kind of matrix unit in this target's family.
     matrix_chips: tuple[str, ...] = ()
+    # What `tile-compile --emit` makes that no run does.
+    final_forms: tuple[str, ...] = ()
     # Whether the engine interprets each instruction, so that large inputs would take too long.
     is_slow: bool = False
     print_log_words: int = 2**18
@@ -41,9 +43,9 @@ class Target:
 
 REFERENCE = Target("reference", counts_traffic=False)
 TABLE = [
-    Target("sm_90", math_library=True, matrix_chips=("sm_80", "sm_90")),
-    Target("gfx942", math_library=True, matrix_chips=("gfx90a", "gfx942")),
-    Target("gfx1100", math_library=True, matrix_chips=("gfx1100",)),
+    Target("sm_90", math_library=True, matrix_chips=("sm_80", "sm_90"), final_forms=("cubin",)),
+    Target("gfx942", math_library=True, matrix_chips=("gfx90a", "gfx942"), final_forms=("hsaco",)),
+    Target("gfx1100", math_library=True, matrix_chips=("gfx1100",), final_forms=("hsaco",)),
     # Lavapipe, under the validation layer: see vulkan.cfg.py.
     Target(
         "vulkan",
@@ -62,6 +64,7 @@ TABLE = [
         flushes_subnormals=True,
         max_atomic_bits=32,
         matrix_chips=("apple",),
+        final_forms=("msl",),
     ),
     Target(
         "ipu2",

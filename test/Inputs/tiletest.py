@@ -142,7 +142,7 @@ class Program:
             if params:
                 (directory / "tuning.json").write_text(json.dumps({"version": 1, "params": params}))
                 command += ["--tuning=tuning.json"]
-            command += [*flags, "--", *_save(arguments, directory)]
+            command += [*flags, "--", *save_arguments(arguments, directory)]
             row = describe(target)
             done = forkserver.run(command, directory, row.variants[variant], row.libraries)
             out = directory / "out"
@@ -229,7 +229,7 @@ def _name_engine(target, variant):
     return f"{target} ({variant})" if variant else target
 
 
-def _save(arguments, directory):
+def save_arguments(arguments, directory):
     """The ARG of each argument."""
     files = {}
     for argument in arguments:
