@@ -27,6 +27,7 @@ add_tile_library(TileTransforms
   Rematerialize.cpp
   ResolveViews.cpp
   ReuseBuffers.cpp
+  Rewrite.cpp
   Roles.cpp
   RunAhead.cpp
   ScalarSlice.cpp

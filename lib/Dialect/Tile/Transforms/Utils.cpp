@@ -8,12 +8,12 @@
 #include "Conversion/GPUForm.h"
 #include "Dialect/Tile/IR/TileLayout.h"
 #include "Dialect/Tile/Transforms/MatrixDots.h"
+#include "Dialect/Tile/Transforms/Rewrite.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/Transforms/CSE.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
 using namespace mlir::tile;
@@ -183,10 +183,5 @@ Simplifier::Simplifier(MLIRContext *context) {
 }
 
 void Simplifier::operator()(Operation *root) const {
-  GreedyRewriteConfig config;
-  config.setUseTopDownTraversal();
-  config.setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled);
-  // Stopping short of a fixed point costs only speed.
-  (void)applyPatternsGreedily(root, patterns, config);
-  eliminateCommonSubexpressions(root);
+  foldAndRewrite(root, patterns);
 }

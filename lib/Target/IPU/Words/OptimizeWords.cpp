@@ -5,11 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Quantity.h"
+#include "Dialect/Tile/Transforms/Rewrite.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 #include "Target/IPU/Stages.h"
 #include "Target/IPU/Words/WordBuilder.h"
 
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/LoopInvariantCodeMotionUtils.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -23,12 +23,7 @@ static constexpr size_t kMaxPointers = 6;
 static void simplify(gpu::GPUFuncOp kernel) {
   RewritePatternSet patterns(kernel.getContext());
   scf::ForOp::getCanonicalizationPatterns(patterns, kernel.getContext());
-  GreedyRewriteConfig config;
-  config.setUseTopDownTraversal();
-  config.setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled);
-  // Stopping short of a fixed point costs only speed.
-  (void)applyPatternsGreedily(kernel, std::move(patterns), config);
-  eliminateCommonSubexpressions(kernel);
+  foldAndRewrite(kernel, std::move(patterns));
 }
 
 //===----------------------------------------------------------------------===//
