@@ -20,6 +20,9 @@ using arith::CmpIPredicate;
 
 /// What the runtime promises of the memory that it allocates.
 static constexpr int64_t kAllocationAlignment = 256;
+/// Of the assertions before it in a block, an op knows only the first so many
+/// and the last. Else each of many launches would cost as much as all others.
+static constexpr size_t kAssertionsAtEachEnd = 32;
 
 static llvm::CmpInst::Predicate toLLVM(CmpIPredicate predicate) {
   using Inst = llvm::CmpInst;
@@ -211,22 +214,41 @@ BoundsAnalysis::getBlockBounds(Block *block) {
   else
     result.entry = &at(parent);
 
-  if (stopsAtAssertions(block)) {
-    Bounds *current = result.entry;
-    for (auto assertion : block->getOps<cf::AssertOp>()) {
-      current = assume(current, assertion.getArg(), /*holds=*/true);
-      result.afterAssertions.emplace_back(assertion, current);
-    }
-  }
+  // The bounds after an assertion are found when they are first needed.
+  if (stopsAtAssertions(block))
+    for (auto assertion : block->getOps<cf::AssertOp>())
+      result.afterAssertions.emplace_back(assertion, nullptr);
   return blocks[block] = std::move(result);
 }
 
 Bounds &BoundsAnalysis::at(Operation *op) {
   const BlockBounds &bounds = getBlockBounds(op->getBlock());
-  const auto *next =
-      llvm::partition_point(bounds.afterAssertions, [&](const auto &entry) {
-        return entry.first->isBeforeInBlock(op);
-      });
-  return next == bounds.afterAssertions.begin() ? *bounds.entry
-                                                : *std::prev(next)->second;
+  MutableArrayRef after = blocks[op->getBlock()].afterAssertions;
+  size_t count =
+      llvm::partition_point(
+          after,
+          [&](const auto &entry) { return entry.first->isBeforeInBlock(op); }) -
+      after.begin();
+  if (count == 0)
+    return *bounds.entry;
+  Bounds *&found = after[count - 1].second;
+  if (found)
+    return *found;
+
+  // Start from the nearest point that has taken every assertion before it.
+  size_t next =
+      count <= 2 * kAssertionsAtEachEnd ? count : kAssertionsAtEachEnd;
+  while (next > 0 && !after[next - 1].second)
+    --next;
+  found = &storage.emplace_back();
+  found->assumed = (next > 0 ? after[next - 1].second : bounds.entry)->assumed;
+  for (; next < count; ++next) {
+    if (next == kAssertionsAtEachEnd)
+      next = std::max(next, count - kAssertionsAtEachEnd);
+    found->factsCache.clear();
+    found->linearCache.clear();
+    found->assume(cast<cf::AssertOp>(after[next].first).getArg(),
+                  /*holds=*/true);
+  }
+  return *found;
 }
