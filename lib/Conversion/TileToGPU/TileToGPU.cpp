@@ -41,6 +41,19 @@ static LogicalResult completeLaunch(LaunchOp launch, const TargetInfo &target) {
   return success();
 }
 
+/// The back ends take minutes and gigabytes for a kernel that is much larger.
+static LogicalResult checkSize(gpu::GPUFuncOp kernel, Location loc) {
+  constexpr int64_t kMaxInstructions = int64_t{1} << 19;
+  int64_t size = 0;
+  kernel.walk([&](Operation *op) { size += estimateInstructions(op); });
+  if (size <= kMaxInstructions)
+    return success();
+  return emitError(loc) << "the launch would take about " << size
+                        << " instructions, but the limit is "
+                        << kMaxInstructions
+                        << "; use loops, or split it into several launches";
+}
+
 namespace {
 
 struct TileToGPUPass : tile::impl::ConvertTileToGPUBase<TileToGPUPass> {
@@ -62,7 +75,8 @@ struct TileToGPUPass : tile::impl::ConvertTileToGPUBase<TileToGPUPass> {
         return failure();
       makeLoopsPlain(kernel.getFunction());
       simplify(kernel.getFunction());
-      if (failed(kernel.finish()))
+      if (failed(checkSize(kernel.getFunction(), launch.getLoc())) ||
+          failed(kernel.finish()))
         return failure();
     }
     launch.erase();

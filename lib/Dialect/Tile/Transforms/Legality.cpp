@@ -18,6 +18,8 @@ using namespace mlir;
 using namespace mlir::tile;
 
 static constexpr unsigned kMaxNesting = 100;
+/// As in NumPy. Upstream takes cubic time over the strides of a memref.
+static constexpr int64_t kMaxMemRefRank = 64;
 
 static LogicalResult checkTileType(Location loc, RankedTensorType type) {
   if (!isTileType(type))
@@ -37,6 +39,9 @@ static LogicalResult checkTileType(Location loc, RankedTensorType type) {
 }
 
 static LogicalResult checkMemRefType(Location loc, MemRefType type) {
+  if (type.getRank() > kMaxMemRefRank)
+    return emitError(loc) << "a memref may have at most " << kMaxMemRefRank
+                          << " dimensions, got " << type.getRank();
   if (!isBufferType(type))
     return emitError(loc) << "a memref must be strided and of a supported "
                              "element type, got "

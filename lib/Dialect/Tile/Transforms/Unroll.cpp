@@ -24,6 +24,8 @@ static constexpr int64_t kMaxSizeForTiles = 16384;
 static constexpr int64_t kMaxSizeForLoads = 2048;
 static constexpr int64_t kMaxSize = 256;
 
+/// How much unrolling may add to a kernel.
+static constexpr int64_t kMaxGrowth = 65536;
 static constexpr int64_t kMathOpSize = 12;
 
 namespace {
@@ -149,7 +151,9 @@ static void unrollPartly(scf::ForOp loop, Value trips, int64_t factor,
   loop.getInitArgsMutable().assign(main.getResults());
 }
 
-static void unroll(scf::ForOp loop, int64_t maxFactor, RegisterBudget budget) {
+/// Returns the size that it adds, which is at most `room`.
+static int64_t unroll(scf::ForOp loop, int64_t maxFactor, RegisterBudget budget,
+                      int64_t room) {
   OpBuilder builder(loop);
   Value trips = buildTripCount({builder, loop.getLoc()}, loop);
   LoopBody body(loop);
@@ -165,14 +169,19 @@ static void unroll(scf::ForOp loop, int64_t maxFactor, RegisterBudget budget) {
   if (std::optional<int64_t> count = getConstantIntValue(trips)) {
     bool holdsTile =
         body.tileRegisters > 0 && body.tileRegisters <= budget.tile;
-    if (*count <=
-        std::max<int64_t>({1, loadingTrips,
-                           (holdsTile ? kMaxSizeForTiles : kMaxSize) / size}))
-      return unrollFully(loop, *count, budget);
+    int64_t worthwhile = std::max<int64_t>(
+        {1, loadingTrips, (holdsTile ? kMaxSizeForTiles : kMaxSize) / size});
+    if (*count <= std::min(worthwhile, 1 + room / size)) {
+      unrollFully(loop, *count, budget);
+      return (std::max<int64_t>(*count, 1) - 1) * size;
+    }
   }
-  int64_t factor = llvm::bit_floor<uint64_t>(std::min(loadingTrips, maxFactor));
-  if (factor > 1)
-    unrollPartly(loop, trips, factor, budget);
+  int64_t factor = llvm::bit_floor<uint64_t>(
+      std::min({loadingTrips, maxFactor, room / size}));
+  if (factor <= 1)
+    return 0;
+  unrollPartly(loop, trips, factor, budget);
+  return factor * size;
 }
 
 void tile::unrollLoops(gpu::GPUFuncOp kernel, RegisterBudget budget) {
@@ -188,8 +197,9 @@ void tile::unrollLoops(gpu::GPUFuncOp kernel, RegisterBudget budget) {
                              llvm::maxIntN(step.getBits()) / step.getMax())
                   : 1);
   });
+  int64_t room = kMaxGrowth;
   for (auto [loop, maxFactor] : loops)
-    unroll(loop, maxFactor, budget);
+    room -= unroll(loop, maxFactor, budget, room);
 
   kernel.walk([&](Block *block) {
     groupLoads(llvm::to_vector(llvm::make_pointer_range(*block)), budget.loads);
