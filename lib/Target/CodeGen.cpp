@@ -13,6 +13,7 @@
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/OptBisect.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/PassInfo.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -67,6 +68,37 @@ public:
     else
       legacy::PassManager::add(pass);
   }
+};
+
+/// While it lives, spares very long kernels the optional passes whose time
+/// grows with the square of their length, or faster.
+class LongKernelGate : public OptPassGate {
+public:
+  explicit LongKernelGate(Module &module)
+      : context(module.getContext()), previous(context.getOptPassGate()) {
+    for (Function &kernel : module)
+      if (kernel.size() > kMaxBlocks ||
+          kernel.getInstructionCount() > kMaxInstructions)
+        longKernels.insert(("function (" + kernel.getName() + ")").str());
+    context.setOptPassGate(*this);
+  }
+  ~LongKernelGate() override { context.setOptPassGate(previous); }
+
+  bool isEnabled() const override { return !longKernels.empty(); }
+  bool shouldRunPass(StringRef pass, StringRef function) const override {
+    return !longKernels.contains(function) ||
+           !is_contained(
+               {"codegenprepare", "machine-sink", "si-form-memory-clauses"},
+               pass);
+  }
+
+private:
+  /// About twice what attention takes.
+  static constexpr size_t kMaxBlocks = 1024, kMaxInstructions = 10'000;
+
+  LLVMContext &context;
+  OptPassGate &previous;
+  StringSet<> longKernels;
 };
 
 } // namespace
@@ -152,6 +184,7 @@ Expected<std::string> mlir::tile::generateAssembly(const Module &module,
   // Code generation rewrites the IR as it goes.
   std::unique_ptr<Module> copy = CloneModule(module);
   ErrorCollector errors(module.getContext());
+  LongKernelGate gate(*copy);
   SmallString<0> assembly;
   raw_svector_ostream os(assembly);
   CodeGenPasses passes;

@@ -20,6 +20,9 @@ using namespace mlir::tile;
 
 /// Leaves room to add two sizes in 32 bits.
 static constexpr int64_t kMaxNarrowSize = (int64_t{1} << 30) - 1;
+/// Each pair of buffers needs a test, so more than this may overlap as they
+/// like.
+static constexpr size_t kMaxDisjointBuffers = 64;
 
 FastPathTest::FastPathTest(LaunchOp launch, const TargetInfo &target,
                            int64_t threads)
@@ -245,6 +248,8 @@ void FastPathTest::requireDescriptor(LoadOp load) {
 }
 
 void FastPathTest::requireNoOverlap() {
+  if (accessesByRoot.size() > kMaxDisjointBuffers)
+    return;
   // An update in place may take the fast version if it needs no more barriers
   // than separate buffers do, and keeps no load from running early.
   auto suitsUpdateInPlace = [&](Value lhs, Value rhs) {
