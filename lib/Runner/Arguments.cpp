@@ -174,8 +174,9 @@ static LogicalResult readFile(const InputFile &file,
     return emitArgumentError(first)
            << "cannot read '" << file.path << "': " << cause;
   };
-  auto contents = llvm::MemoryBuffer::getFile(file.path, /*IsText=*/false,
-                                              /*RequiresNullTerminator=*/false);
+  auto contents =
+      llvm::MemoryBuffer::getFileOrSTDIN(file.path, /*IsText=*/false,
+                                         /*RequiresNullTerminator=*/false);
   if (!contents)
     return cannotRead(contents.getError().message());
   llvm::Expected<NpyArray> array = parseNpy((*contents)->getBuffer());
@@ -213,7 +214,7 @@ static LogicalResult addMention(StringRef text, BlockArgument argument,
     return emitArgumentError(argument)
            << "expected a count of elements after the '@' of '" << text << "'";
   auto *file = llvm::find_if(files, [&](const InputFile &known) {
-    return llvm::sys::fs::equivalent(known.path, path);
+    return known.path == path || llvm::sys::fs::equivalent(known.path, path);
   });
   if (file == files.end())
     file = &files.emplace_back(InputFile{path});

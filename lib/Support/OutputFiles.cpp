@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -50,15 +51,19 @@ llvm::Error OutputFiles::add(StringRef path,
   if (fs::real_path(path, target))
     target = path;
   // Not a TempFile: it would also randomise each '%' in the directory's name.
-  SmallString<16> suffix;
-  fs::createUniquePath(".tmp%%%%%%%%", suffix, /*MakeAbsolute=*/false);
-  std::string temporary = (target + suffix).str();
+  SmallString<32> name;
+  fs::createUniquePath(".tile-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
+  SmallString<128> temporary = llvm::sys::path::parent_path(target);
+  llvm::sys::path::append(temporary, name);
   std::error_code cause;
   llvm::raw_fd_ostream os(temporary, cause, fs::CD_CreateNew);
   if (cause)
     return cannotWrite(path, cause);
   llvm::sys::RemoveFileOnSignal(temporary);
-  staged.push_back({target.str().str(), temporary});
+  staged.push_back({target.str().str(), temporary.str().str()});
+  // A private file stays private, where the file system has permissions.
+  if (llvm::ErrorOr<fs::perms> old = fs::getPermissions(target))
+    std::ignore = fs::setPermissions(temporary, *old);
   return cannotWrite(path, writeAndFlush(os, write));
 }
 

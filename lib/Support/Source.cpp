@@ -6,18 +6,16 @@
 
 #include "Support/Source.h"
 
+#include "Support/SourceChecks.h"
+
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace mlir;
 using namespace mlir::tile;
-
-/// The parser and most passes recurse once per level.
-static constexpr int kMaxNesting = 256;
 
 /// Prints a diagnostic that has no location, without upstream's "<unknown>:0".
 static LogicalResult printUnlocated(Diagnostic &diagnostic, raw_ostream &os) {
@@ -28,32 +26,6 @@ static LogicalResult printUnlocated(Diagnostic &diagnostic, raw_ostream &os) {
   for (Diagnostic &note : diagnostic.getNotes())
     llvm::WithColor::note(os) << note << '\n';
   return success();
-}
-
-llvm::Expected<StringRef> tile::getUTF8Text(StringRef contents) {
-  if (llvm::hasUTF16ByteOrderMark({contents.data(), contents.size()}))
-    return llvm::createStringError("it is UTF-16; save it as UTF-8");
-  contents.consume_front("\xEF\xBB\xBF");
-  return contents;
-}
-
-const char *tile::findExcessNesting(StringRef text) {
-  int depth = 0;
-  for (size_t at = 0; at < text.size(); ++at) {
-    char c = text[at];
-    if (text.substr(at).starts_with("//")) {
-      at = std::min(text.find_first_of("\r\n", at), text.size());
-    } else if (c == '"') {
-      for (++at; at < text.size() && text[at] != '"'; ++at)
-        at += text[at] == '\\';
-    } else if (StringRef("([{<").contains(c)) {
-      if (++depth > kMaxNesting)
-        return &text.data()[at];
-    } else if (StringRef(")]}>").contains(c) && depth > 0) {
-      depth -= c != '>' || text[at - 1] != '-';
-    }
-  }
-  return nullptr;
 }
 
 SourceLoader::SourceLoader(MLIRContext &context, raw_ostream &diagnostics)
@@ -71,44 +43,66 @@ SourceLoader::SourceLoader(MLIRContext &context, raw_ostream &diagnostics)
   context.printOpOnDiagnostic(false);
 }
 
-static std::nullptr_t refuse(MLIRContext &context, StringRef name,
-                             const Twine &cause) {
-  emitError(UnknownLoc::get(&context))
-      << "cannot read '" << name << "': " << cause;
-  return nullptr;
+static LogicalResult refuse(MLIRContext &context, StringRef name,
+                            const Twine &cause) {
+  return emitError(UnknownLoc::get(&context))
+         << "cannot read '" << name << "': " << cause;
 }
 
-OwningOpRef<ModuleOp>
-tile::parseSource(std::unique_ptr<llvm::MemoryBuffer> file,
-                  llvm::SourceMgr &sources, MLIRContext &context) {
+/// Adds `file` to `sources`, in the form that MLIR's parser takes.
+static LogicalResult addSource(std::unique_ptr<llvm::MemoryBuffer> file,
+                               llvm::SourceMgr &sources, MLIRContext &context) {
+  StringRef text, name = file->getBufferIdentifier();
   if (isBytecode(*file)) {
+    if (isCutShort(file->getBuffer()))
+      return refuse(context, name, "its bytecode is cut short or damaged");
     sources.AddNewSourceBuffer(std::move(file), SMLoc());
-    return parseSourceFile<ModuleOp>(sources, &context);
+    return success();
   }
 
-  StringRef text, name = file->getBufferIdentifier();
   if (llvm::Error error = getUTF8Text(file->getBuffer()).moveInto(text))
     return refuse(context, name, toString(std::move(error)));
   if (text.contains('\0'))
     return refuse(context, name, "it is neither MLIR text nor MLIR bytecode");
   unsigned id = sources.AddNewSourceBuffer(
       llvm::MemoryBuffer::getMemBufferCopy(text, name), SMLoc());
-  if (const char *bracket =
-          findExcessNesting(sources.getMemoryBuffer(id)->getBuffer())) {
+  text = sources.getMemoryBuffer(id)->getBuffer();
+  auto emitErrorAt = [&](const char *place) {
     auto [line, column] =
-        sources.getLineAndColumn(SMLoc::getFromPointer(bracket));
-    emitError(FileLineColLoc::get(&context, name, line, column))
-        << "brackets nest more than " << kMaxNesting << " deep";
+        sources.getLineAndColumn(SMLoc::getFromPointer(place));
+    return emitError(FileLineColLoc::get(&context, name, line, column));
+  };
+  if (const char *stray = findStrayCharacter(text))
+    return emitErrorAt(stray)
+           << "unexpected character " << nameFirstCharacter(stray)
+           << "; only strings and comments may hold more than plain ASCII";
+  if (const char *bracket = findExcessNesting(text))
+    return emitErrorAt(bracket)
+           << "brackets nest more than " << kMaxBracketNesting << " deep";
+  return success();
+}
+
+OwningOpRef<ModuleOp>
+tile::parseSource(std::unique_ptr<llvm::MemoryBuffer> file,
+                  llvm::SourceMgr &sources, MLIRContext &context) {
+  if (failed(addSource(std::move(file), sources, context)))
     return nullptr;
-  }
   return parseSourceFile<ModuleOp>(sources, &context);
 }
 
-OwningOpRef<ModuleOp> SourceLoader::load(StringRef path) {
+FailureOr<llvm::MemoryBufferRef> SourceLoader::read(StringRef path) {
   auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
   if (!file)
     return refuse(context, path, file.getError().message());
-  return parseSource(std::move(*file), sources, context);
+  if (failed(addSource(std::move(*file), sources, context)))
+    return failure();
+  return sources.getMemoryBuffer(sources.getMainFileID())->getMemBufferRef();
+}
+
+OwningOpRef<ModuleOp> SourceLoader::load(StringRef path) {
+  if (failed(read(path)))
+    return nullptr;
+  return parseSourceFile<ModuleOp>(sources, &context);
 }
 
 SmallVector<func::FuncOp> tile::getEntries(ModuleOp module) {

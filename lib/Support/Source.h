@@ -10,7 +10,6 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Diagnostics.h"
-#include "llvm/Support/Error.h"
 #include "llvm/Support/SourceMgr.h"
 
 namespace mlir::tile {
@@ -25,6 +24,9 @@ public:
   /// Parses and verifies text or bytecode; "-" is standard input. Returns null
   /// after an error. A loader reads one file.
   OwningOpRef<ModuleOp> load(StringRef path);
+
+  /// Stops short of parsing. The contents live as long as the loader.
+  FailureOr<llvm::MemoryBufferRef> read(StringRef path);
 
 private:
   MLIRContext &context;
@@ -41,13 +43,6 @@ private:
 OwningOpRef<ModuleOp> parseSource(std::unique_ptr<llvm::MemoryBuffer> file,
                                   llvm::SourceMgr &sources,
                                   MLIRContext &context);
-
-/// The contents of a text file, without a byte-order mark.
-llvm::Expected<StringRef> getUTF8Text(StringRef contents);
-
-/// Returns the first bracket that opens more levels than a recursive parser
-/// should be given, or null.
-const char *findExcessNesting(StringRef text);
 
 /// What an entry was called in another input language, if it had to be renamed.
 /// `lookupEntry` takes either name.

@@ -98,11 +98,15 @@ class _Job(NamedTuple):
         if diagnostic.file == self.name and not self.source.startswith(b"ML\xefR"):
             lines = _decode(self.source).removeprefix("\ufeff").split("\n")
             line = "".join(lines[diagnostic.line - 1 : diagnostic.line]).rstrip()
+        elif "\0" in diagnostic.file:
+            line = ""
         else:
             line = linecache.getline(diagnostic.file, diagnostic.line).rstrip()
-        if not line or diagnostic.column > len(line) + 1 or len(line) > 500:
+        # Columns count bytes.
+        if not line or diagnostic.column > len(_encode(line)) + 1 or len(line) > 500:
             return str(diagnostic)
-        margin = re.sub(r"\S", " ", line[: max(diagnostic.column - 1, 0)])
+        lead = _encode(line)[: max(diagnostic.column - 1, 0)].decode(errors="ignore")
+        margin = re.sub(r"\S", " ", lead)
         return f"{diagnostic}\n{line}\n{margin}^"
 
     def check(self, program: "_compiler.Program", result: _T | None) -> _T:

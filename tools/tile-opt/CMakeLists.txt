@@ -1,1 +1,1 @@
-add_tile_tool(tile-opt tile-opt.cpp LINK TileInitAll TileTritonToTile)
+add_tile_tool(tile-opt tile-opt.cpp LINK TileInitAll TileSupport TileTritonToTile)

@@ -43,3 +43,12 @@ TEST(OutputFiles, WritesThroughALink) {
   EXPECT_EQ(toString(writeOutputFile(link, "new")), "");
   EXPECT_EQ(directory.read("a"), "new");
 }
+
+TEST(OutputFiles, KeepsPermissions) {
+  namespace fs = llvm::sys::fs;
+  TemporaryDirectory directory;
+  std::string path = directory.write("private", "old");
+  ASSERT_FALSE(fs::setPermissions(path, fs::owner_read | fs::owner_write));
+  EXPECT_EQ(toString(writeOutputFile(path, "new")), "");
+  EXPECT_EQ(*fs::getPermissions(path), fs::owner_read | fs::owner_write);
+}

@@ -6,6 +6,7 @@
 
 #include "Support/Source.h"
 
+#include "Support/SourceChecks.h"
 #include "TemporaryDirectory.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
@@ -43,6 +44,43 @@ TEST_F(Source, SkipsAByteOrderMarkAndCarriageReturns) {
 TEST_F(Source, NamesUTF16) {
   EXPECT_FALSE(load(StringRef("\xFF\xFEm\0", 4)));
   EXPECT_TRUE(said("it is UTF-16; save it as UTF-8")) << diagnostics;
+}
+
+TEST(SourceChecks, NamesAStrayCharacter) {
+  auto name = [](StringRef text) {
+    const char *stray = findStrayCharacter(text);
+    return stray ? nameFirstCharacter(stray) : "";
+  };
+  EXPECT_EQ(name("cf.assert %c, “no”"), "U+201C");
+  EXPECT_EQ(name("a\xEF\xBB\xBF"), "U+FEFF");
+  EXPECT_EQ(name("(a) -> b<c>\x1A"), "U+001A");
+  EXPECT_EQ(name("a\xA0"), "byte 0xA0");
+  EXPECT_EQ(name("\t\"é\\\"é\" #other<() -> é> // é\r\n"), "");
+}
+
+TEST_F(Source, NoticesBytecodeThatIsCutAnywhere) {
+  // A resource makes a section that is aligned.
+  auto module =
+      load("module attributes {t.a = dense_resource<r> : tensor<1xi32>} {}"
+           "{-# dialect_resources: {builtin: {r: \"0x0800000001000000\"}} #-}");
+  ASSERT_TRUE(module) << diagnostics;
+  std::string bytecode;
+  llvm::raw_string_ostream stream(bytecode);
+  ASSERT_TRUE(succeeded(writeBytecodeToFile(*module, stream)));
+  EXPECT_FALSE(isCutShort(bytecode));
+  // The loader would leave out an error that it has just printed.
+  ScopedDiagnosticHandler handler(&context,
+                                  [&](Diagnostic &error) { os << error; });
+  for (size_t size = 4; size < bytecode.size(); ++size) {
+    diagnostics.clear();
+    llvm::SourceMgr sources;
+    EXPECT_FALSE(parseSource(
+        llvm::MemoryBuffer::getMemBufferCopy(bytecode.substr(0, size)), sources,
+        context));
+    // The others are upstream's messages for a cut between sections.
+    EXPECT_TRUE(said("cut short") || said("missing data") || said("resource"))
+        << size << ": " << diagnostics;
+  }
 }
 
 TEST_F(Source, ReadsBytecode) {

@@ -59,7 +59,10 @@ class Page:
 
     def _split(self, part: str) -> tuple[str, str]:
         begin, end = f"<!-- tile-bench {part} -->", f"<!-- end of {part} -->"
-        text = self._path.read_text(encoding="utf-8")
+        try:
+            text = self._path.read_text(encoding="utf-8")
+        except UnicodeDecodeError:
+            raise BenchError(f"{self._path} is not UTF-8; save it as UTF-8") from None
         found = re.fullmatch(f"(.*?{begin}).*?({end}.*)", text, re.DOTALL)
         if not found:
             raise BenchError(f"{self._path} has no '{begin}' followed by '{end}'")

@@ -8,7 +8,7 @@
 
 #include "Conversion/GPUForm.h"
 #include "Support/Literal.h"
-#include "Support/Source.h"
+#include "Support/SourceChecks.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -70,7 +70,7 @@ static SmallVector<StringRef> getKeys(const json::Object &object) {
 }
 
 static llvm::Expected<json::Value> readJSON(StringRef path) {
-  auto file = llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(path));
+  auto file = llvm::errorOrToExpected(llvm::MemoryBuffer::getFileOrSTDIN(path));
   if (!file)
     return file.takeError();
   llvm::Expected<StringRef> text = getUTF8Text((*file)->getBuffer());
