@@ -17,6 +17,7 @@
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace mlir::tile {
 #define GEN_PASS_DEF_CONVERTKERNELSTONVVMPASS
@@ -52,9 +53,15 @@ getReduxKind(gpu::AllReduceOperation operation) {
   }
 }
 
-/// A PTX identifier that is also valid in C, as an entry's name must be.
-static bool isValidKernelName(StringRef name) {
-  return isIdentifier(name) && name != "_" && name != "WARP_SZ";
+/// Whether ptxas rejects the kernel's name or crashes on it, as it does on that
+/// of another kernel's parameter.
+static bool hasReservedName(LLVM::LLVMFuncOp kernel) {
+  static constexpr StringLiteral reserved[] = {"_", "A7", "WARP_SZ",
+                                               "function_name", "inlined_at"};
+  auto [owner, number] = kernel.getName().rsplit("_param_");
+  return llvm::is_contained(reserved, kernel.getName()) ||
+         (!number.empty() && llvm::all_of(number, llvm::isDigit) &&
+          SymbolTable::lookupSymbolIn(kernel->getParentOp(), owner));
 }
 
 namespace {
@@ -152,10 +159,14 @@ public:
 
   LogicalResult finishKernel(LLVM::LLVMFuncOp kernel,
                              int32_t threads) const override {
-    if (!isValidKernelName(kernel.getName()))
+    if (!isIdentifier(kernel.getName()))
       return kernel.emitError("'")
              << kernel.getName()
              << "' cannot name a PTX kernel; use letters, digits and '_'";
+    if (hasReservedName(kernel))
+      return kernel.emitError("'")
+             << kernel.getName()
+             << "' cannot name a PTX kernel; NVIDIA's assembler reserves it";
 
     Builder builder(kernel);
     kernel->setAttr(NVVM::NVVMDialect::getKernelFuncAttrName(),

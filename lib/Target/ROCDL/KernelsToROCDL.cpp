@@ -137,6 +137,11 @@ public:
       return kernel.emitError("'")
              << kernel.getName()
              << "' cannot name an AMDGCN kernel; use letters, digits and '_'";
+    if (kernel.getName() == "_DYNAMIC" ||
+        kernel.getName() == "_GLOBAL_OFFSET_TABLE_")
+      return kernel.emitError("'")
+             << kernel.getName()
+             << "' cannot name an AMDGCN kernel; the linker reserves it";
 
     Builder builder(kernel);
     auto *dialect = kernel.getContext()->getLoadedDialect<ROCDLDialect>();

@@ -60,7 +60,7 @@ func.func @spread(%m: memref<?x?xi32, strided<[?, 1], offset: ?>>, %bits: index)
   %c9 = arith.constant 9 : index
   %rows = memref.dim %m, %c0 : memref<?x?xi32, strided<[?, 1], offset: ?>>
   %few = arith.cmpi slt, %bits, %c9 : index
-  cf.assert %few, "too \\"many\\"\\n"
+  cf.assert %few, "too \\"many\\"\\n??/ */ %s é\\\\"
   %sums = memref.alloc(%rows) : memref<?xi32>
   scf.while (%left = %bits) : (index) -> index {{
     %more = arith.cmpi sgt, %left, %c0 : index
@@ -72,7 +72,7 @@ func.func @spread(%m: memref<?x?xi32, strided<[?, 1], offset: ?>>, %bits: index)
       %sum = tile.reduce add %t axis 0 : tensor<64xi32> -> i32
       %zero = arith.constant 0 : i32
       %fine = arith.cmpi sge, %sum, %zero : i32
-      cf.assert %fine, "a sum is negative"
+      cf.assert %fine, "a sum is \\"negative\\"??/\\n"
       tile.store %sum, %sums[%row] : i32, memref<?xi32>
     }}
     tile.launch (%row) in (%rows) {{
@@ -151,8 +151,8 @@ for _ in range(3):
 actual, error = run(array, 5)
 assert not error, error
 np.testing.assert_array_equal(actual, expected)
-assert run(-array, 1)[1].endswith(": a sum is negative")
-assert run(array, 9)[1].endswith(': too "many"\n')
+assert run(-array, 1)[1].endswith(': a sum is "negative"??/\n')
+assert run(array, 9)[1].endswith(': too "many"\n??/ */ %s é\\')
 
 Path("in.mlir").write_text("func.func @class() { return }")
 done = subprocess.run([*COMPILE, "--emit=poplar"], capture_output=True, text=True)
