@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 add_subdirectory(CAPI)
+add_subdirectory(Compatibility)
 add_subdirectory(Launcher)
 add_subdirectory(MockDriver)
 add_subdirectory(MockPoplar)

@@ -15,4 +15,4 @@ add_tile_library(TileIPUDialect
   Transforms/Phases.cpp
   Transforms/PipelineLoops.cpp
   Transforms/Spill.cpp
-  LINK TileIPUISA)
+  LINK TileDialect TileIPUISA)

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/Tile/IR/Bytecode.h"
 #include "Dialect/Triton/Reader.h"
 #include "Dialect/Triton/Triton.h"
 
@@ -33,6 +34,7 @@ void TritonDialect::initialize() {
 #define GET_OP_LIST
 #include "Dialect/Triton/TritonOps.cpp.inc"
       >();
+  addInterfaces<VersionedBytecode>();
 }
 
 void TritonGPUDialect::initialize() {

@@ -1,6 +1,5 @@
 # RUN: rm -rf %t && mkdir %t && cd %t
-# RUN: %python %s %S/Inputs/tuning-v1.json
-# Inputs/tuning-v1.json is frozen: every release must read it.
+# RUN: %python %s %project/test/Compatibility/Inputs/v1/tuning.json
 import subprocess
 import sys
 from pathlib import Path

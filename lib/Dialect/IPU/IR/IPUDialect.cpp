@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/IPU/IR/IPU.h"
+#include "Dialect/Tile/IR/Bytecode.h"
 
 #include "mlir/IR/Matchers.h"
 
@@ -266,4 +267,5 @@ void IPUDialect::initialize() {
 #define GET_OP_LIST
 #include "Dialect/IPU/IPUOps.cpp.inc"
       >();
+  addInterfaces<VersionedBytecode>();
 }

@@ -1,4 +1,5 @@
 add_tile_library(TileDialect
+  Bytecode.cpp
   DotOps.cpp
   LaunchOps.cpp
   MatrixOps.cpp

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/Tile/IR/Bytecode.h"
 #include "tile/Dialect/Tile/IR/Tile.h"
 
 #include "mlir/IR/DialectImplementation.h"
@@ -90,7 +91,7 @@ void TileDialect::initialize() {
 #define GET_OP_LIST
 #include "tile/Dialect/Tile/IR/TileOps.cpp.inc"
       >();
-  addInterfaces<TileAliases, TileFolder, TileInliner>();
+  addInterfaces<TileAliases, TileFolder, TileInliner, VersionedBytecode>();
   // The kinds of reductions are attributes of the vector dialect.
   getContext()->loadDialect<vector::VectorDialect>();
 }
