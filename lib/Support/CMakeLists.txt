@@ -1,2 +1,2 @@
 add_tile_library(TileSupport
-  Literal.cpp Npy.cpp OutputFiles.cpp Source.cpp SourceChecks.cpp Tool.cpp)
+  Literal.cpp LLVMTargets.cpp Npy.cpp OutputFiles.cpp Source.cpp SourceChecks.cpp Tool.cpp)

@@ -8,6 +8,7 @@
 
 #include "Conversion/GPUForm.h"
 #include "Dialect/Tile/Transforms/Entries.h"
+#include "Support/LLVMTargets.h"
 #include "Support/Source.h"
 #include "Target/AIR/AIRBackend.h"
 #include "Target/IPU/IPUBackend.h"
@@ -19,23 +20,9 @@
 #include "Target/Signatures.h"
 
 #include "mlir/Transforms/Passes.h"
-#include "llvm/Support/TargetSelect.h"
-
-#include <mutex>
 
 using namespace mlir;
 using namespace mlir::tile;
-
-/// LLVM keeps its targets in a list without a lock, so all that we use join it
-/// before any thread searches it.
-static void listLLVMTargets() {
-  static std::once_flag listed;
-  std::call_once(listed, [] {
-    LLVMInitializeAMDGPUTargetInfo();
-    LLVMInitializeNVPTXTargetInfo();
-    LLVM_NATIVE_TARGETINFO();
-  });
-}
 
 static const Backend &getBackend(const TargetInfo &target) {
   listLLVMTargets();

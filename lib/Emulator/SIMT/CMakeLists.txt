@@ -52,5 +52,5 @@ add_tile_library(TileSIMTEmulator
   NVVM/WarpMatrices.cpp
   NVVM/Warpgroups.cpp
 
-  LINK TileTargetInfo
+  LINK TileSupport TileTargetInfo
 )

@@ -7,6 +7,7 @@
 #include "Emulator/SIMT/Image.h"
 
 #include "Emulator/SIMT/Translation/Translate.h"
+#include "Support/LLVMTargets.h"
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -14,10 +15,7 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
-#include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/Host.h"
-
-#include <mutex>
 
 using namespace llvm;
 using namespace mlir::tile;
@@ -71,11 +69,7 @@ Function *Image::findKernel(StringRef name) {
 /// The code refers to no symbol and spends its time in the engine, so the
 /// quickest JIT for the plainest CPU serves best.
 static Expected<std::unique_ptr<orc::LLJIT>> createJIT() {
-  static std::once_flag initialized;
-  std::call_once(initialized, [] {
-    InitializeNativeTarget();
-    InitializeNativeTargetAsmPrinter();
-  });
+  initializeHostTarget();
   orc::JITTargetMachineBuilder machine{Triple(sys::getProcessTriple())};
   machine.setCodeGenOptLevel(CodeGenOptLevel::None);
   return orc::LLJITBuilder()

@@ -8,7 +8,7 @@
 
 #include "Conversion/HostToLLVM/EntryABI.h"
 #include "Runtime/BFloat16.h"
-#include "Target/Host/HostObject.h"
+#include "Support/LLVMTargets.h"
 
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"

@@ -7,6 +7,7 @@
 #include "Target/Host/HostObject.h"
 
 #include "Conversion/HostToLLVM/Passes.h"
+#include "Support/LLVMTargets.h"
 
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
@@ -15,21 +16,10 @@
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
 #include "llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h"
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/Host.h"
-
-#include <mutex>
 
 using namespace mlir;
 using namespace mlir::tile;
-
-void tile::initializeHostTarget() {
-  static std::once_flag initialized;
-  std::call_once(initialized, [] {
-    llvm::InitializeNativeTarget();
-    llvm::InitializeNativeTargetAsmPrinter();
-  });
-}
 
 // Host code is a few checks and a launch, so it is not worth optimising as IR.
 static llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>

@@ -13,9 +13,6 @@
 
 namespace mlir::tile {
 
-/// Makes this machine known to LLVM, unless that has been done.
-void initializeHostTarget();
-
 /// Compiles `module` to position-independent code for any processor of this
 /// machine's architecture. Returns null after an error.
 std::unique_ptr<llvm::MemoryBuffer> emitHostObject(llvm::Module &module,
