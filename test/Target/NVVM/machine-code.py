@@ -13,11 +13,14 @@ class Kernel:
     def __init__(self, example, entry):
         cubin = sys.argv[1]
         command = ["tile-compile", EXAMPLES / f"{example}.mlir", "--target=sm_90", "--emit=cubin"]
-        command += [f"--entry={entry}", "--pipeline-options=versions=fast", "-o", cubin]
+        command += [f"--entry={entry}", "--pipeline-options=versions=fast", "--report", "-o", cubin]
         # That ptxas serialised wgmma, or ignored setmaxnreg, would be a warning.
-        assert not subprocess.run(command, check=True, stderr=subprocess.PIPE).stderr
+        done = subprocess.run(command, check=True, capture_output=True)
+        assert not done.stderr
+        self.threads, self.registers = map(int, done.stdout.splitlines()[1].split()[1:3])
         listing = subprocess.check_output(["nvdisasm", "-c", cubin], text=True)
         print(listing)
+        self.trades = [int(n, 16) for n in re.findall(r"USETMAXREG.* (0x\w+) ;", listing)]
         code = re.findall(r"/\*[0-9a-f]{4}\*/\s+(@!?U?P\d+ )?([A-Z][\w.]*)", listing)
         # A branch to itself and padding follow the last exit.
         last = max(n for n, (_, opcode) in enumerate(code) if opcode == "EXIT")
@@ -70,6 +73,9 @@ for example, entry, products in (
 ):
     kernel = Kernel(example, entry)
     assert kernel.count("HGMMA") == products and kernel.count("USETMAXREG") == 2
+    # Consumers would wait for ever for more registers than ptxas has given the program.
+    producer, consumer = sorted(kernel.trades)
+    assert 128 * producer + (kernel.threads - 128) * consumer <= kernel.threads * kernel.registers
     # The tensor unit loads all factors, and the result leaves in whole pieces.
     assert kernel.count("UTMALDG") > 0 and kernel.count("LDG") == 0
     assert set(kernel.widths("STG")) == {128}
