@@ -7,17 +7,14 @@
 #include "CAPI/WrapRuntime.h"
 #include "Launch/Scalars.h"
 #include "Launch/Staging.h"
+#include "Runtime/LastMessage.h"
 
 using namespace mlir::tile;
 using capi::report;
 using capi::toStringRef;
 
-static thread_local std::string lastMessage;
-
 MlirTileResult capi::report(runtime::Status &&status) {
-  if (status.failed())
-    lastMessage = std::move(status.message);
-  return static_cast<MlirTileResult>(status.code);
+  return static_cast<MlirTileResult>(runtime::keepMessage(std::move(status)));
 }
 
 static launch::Runnable &unwrap(MlirTileRunnable runnable) {
@@ -38,7 +35,9 @@ static MlirTileArgumentInfo wrap(const runtime::ArgumentInfo &info) {
           .sizes = info.sizes.data()};
 }
 
-MlirStringRef mlirTileGetMessage() { return toStringRef(lastMessage); }
+MlirStringRef mlirTileGetMessage() {
+  return toStringRef(runtime::getLastMessage());
+}
 
 MlirStringRef mlirTileElementGetName(MlirTileElement type) {
   return toStringRef(launch::getName(type));

@@ -59,11 +59,11 @@ static Status chooseVulkan(bool emulate, DeviceChoice &choice) {
 static Status chooseDriver(StringRef chip, DeviceChoice &choice) {
   if (!findDriver(chip))
     return {StatusCode::Unavailable, "this release cannot drive its hardware"};
-  std::unique_ptr<Device> device;
-  TILE_RETURN_IF_FAILED(openDevice(chip, device));
+  DeviceProperties device;
+  TILE_RETURN_IF_FAILED(findDevice(chip, device));
   choice = {.target = chip.str(),
             .engine = Engine::Driver,
-            .description = device->getDescription()};
+            .description = device.getDescription()};
   return {};
 }
 

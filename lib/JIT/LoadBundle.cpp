@@ -53,7 +53,7 @@ private:
     for (const std::string &image : bundle.images) {
       status = Program::load(on, image, bundle.kernels, bundle.assertions,
                              bundle.printFormats, stream, program);
-      if (!status.failed())
+      if (!callsForOtherImage(status))
         break;
     }
     return status;

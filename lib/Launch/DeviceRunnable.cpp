@@ -33,9 +33,13 @@ Status DeviceRunnable::run(size_t entry, BoundArguments &bound,
     return runAndWait(entry, words.data(), options);
   }
   Status status = enqueue(entry, words.data(), options.stream);
-  std::scoped_lock lock(ordinalsMutex);
-  busyOrdinals.insert(bound.memory.ordinal);
+  markBusy(bound.memory.ordinal);
   return status;
+}
+
+void DeviceRunnable::markBusy(int32_t ordinal) {
+  std::scoped_lock lock(ordinalsMutex);
+  busyOrdinals.insert(ordinal);
 }
 
 Status DeviceRunnable::runOnCopies(size_t entry, BoundArguments &bound,
@@ -69,18 +73,29 @@ Status DeviceRunnable::runAndWait(size_t entry, const uint64_t *words,
 }
 
 Status DeviceRunnable::synchronize() {
-  // Some of the streams may have been destroyed, so this waits for all.
-  for (;;) {
-    std::unique_lock lock(ordinalsMutex);
-    if (busyOrdinals.empty())
-      return {};
-    int32_t ordinal = busyOrdinals.extract(busyOrdinals.begin()).value();
-    lock.unlock();
-    MemoryScope scope;
-    TILE_RETURN_IF_FAILED(scope.enter({deviceMemory, ordinal}));
-    const Driver &driver = *scope.getDriver();
-    TILE_RETURN_IF_FAILED(
-        driver.check(driver.synchronizeContext(), "wait for the device"));
-    TILE_RETURN_IF_FAILED(checkStatus(/*stream=*/nullptr));
+  // Another thread must not return while this one still waits on its behalf.
+  std::scoped_lock turn(waiting);
+  std::unique_lock lock(ordinalsMutex);
+  std::set<int32_t> ordinals = std::exchange(busyOrdinals, {});
+  lock.unlock();
+  Status status;
+  for (int32_t ordinal : ordinals) {
+    if (status.failed())
+      markBusy(ordinal);
+    else
+      status = waitForDevice(ordinal);
   }
+  return status;
+}
+
+Status DeviceRunnable::waitForDevice(int32_t ordinal) {
+  MemoryScope scope;
+  TILE_RETURN_IF_FAILED(scope.enter({deviceMemory, ordinal}));
+  const Driver &driver = *scope.getDriver();
+  // Some of the streams may have been destroyed, so this waits for all.
+  if (Driver::Result result = driver.synchronizeContext()) {
+    markBusy(ordinal);
+    return driver.check(result, "wait for the device");
+  }
+  return checkStatus(/*stream=*/nullptr);
 }

@@ -40,6 +40,8 @@ private:
                               const CallOptions &options);
   runtime::Status runAndWait(size_t entry, const uint64_t *words,
                              const CallOptions &options);
+  void markBusy(int32_t ordinal);
+  runtime::Status waitForDevice(int32_t ordinal);
 
   /// Keeps a call that waits from taking the failure of another such call.
   std::mutex waiting;

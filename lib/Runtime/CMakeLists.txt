@@ -4,7 +4,7 @@ find_package(Vulkan 1.3 REQUIRED)
 # These end up inside users' libraries, so they must not depend on LLVM, nor on
 # the runtime of a sanitizer that this build may use.
 set(sources Call.cpp ContextPrograms.cpp CudaDriver.cpp Driver.cpp DriverDevice.cpp
-  DriverLoading.cpp HipDriver.cpp PrintLog.cpp Program.cpp
+  DriverLoading.cpp HipDriver.cpp LastMessage.cpp PrintLog.cpp Program.cpp
   Vulkan/Abilities.cpp Vulkan/Adapter.cpp Vulkan/Api.cpp Vulkan/CommandQueue.cpp
   Vulkan/KernelModule.cpp Vulkan/Memory.cpp Vulkan/VulkanDevice.cpp)
 

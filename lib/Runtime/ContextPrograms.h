@@ -15,6 +15,12 @@
 
 namespace mlir::tile::runtime {
 
+/// Whether another form of the kernels is to be tried after a load. Which one
+/// runs must not depend on how much memory happened to be free.
+inline bool callsForOtherImage(const Status &load) {
+  return load.failed() && load.code != StatusCode::OutOfMemory;
+}
+
 /// The same kernels, loaded once in each context that uses them. They are never
 /// unloaded: a captured graph may still use them, and at exit the driver may be
 /// gone.

@@ -10,6 +10,8 @@
 
 #include <bit>
 #include <charconv>
+#include <mutex>
+#include <set>
 
 using namespace mlir::tile::runtime;
 using namespace mlir::tile::runtime::cuda;
@@ -28,12 +30,18 @@ static StatusCode classify(Result result) {
   switch (result) {
   case Result::OutOfMemory:
     return StatusCode::OutOfMemory;
+  case Result::NotInitialized:
+  case Result::Deinitialized:
   case Result::NoBinaryForGpu:
   case Result::JitCompilerNotFound:
   case Result::UnsupportedPtxVersion:
   case Result::JitCompilationDisabled:
   case Result::NotSupported:
     return StatusCode::Unavailable;
+  case Result::CaptureUnsupported:
+  case Result::CaptureInvalidated:
+  case Result::CaptureImplicit:
+    return StatusCode::InvalidArgument;
   default:
     return StatusCode::DeviceError;
   }
@@ -92,6 +100,11 @@ public:
     if (previous != handle)
       cuCtxSetCurrent(handle);
     return reinterpret_cast<Context>(previous);
+  }
+
+  CaptureMode exchangeCaptureMode(CaptureMode mode) const override {
+    cuThreadExchangeStreamCaptureMode(&mode);
+    return mode;
   }
 
   Status getProperties(DeviceProperties &properties) const override;
@@ -168,6 +181,10 @@ protected:
 private:
   Status getContextHandle(Handle &context) const;
   Status retainPrimaryContext(int ordinal, Handle &context) const;
+
+  /// The ids of the primary contexts that we hold, each by one reference.
+  mutable std::set<uint64_t> retained;
+  mutable std::mutex retaining;
 };
 
 } // namespace
@@ -183,28 +200,41 @@ Status CudaDriver::getContextHandle(Handle &context) const {
 
 Status CudaDriver::retainPrimaryContext(int ordinal, Handle &context) const {
   int device = 0;
+  uint64_t id = 0;
+  // This is needed each time, as the context may have been reset.
   Result result = cuDeviceGet(&device, ordinal);
   if (!result)
     result = cuDevicePrimaryCtxRetain(&context, device);
-  Status status = check(result, "open CUDA device " + std::to_string(ordinal));
-  if (status.failed())
-    status.code = StatusCode::Unavailable;
-  return status;
+  if (!result)
+    result = cuCtxGetId(context, &id);
+  if (result) {
+    Status status =
+        check(result, "open CUDA device " + std::to_string(ordinal));
+    if (status.code != StatusCode::OutOfMemory)
+      status.code = StatusCode::Unavailable;
+    return status;
+  }
+  if (std::scoped_lock lock(retaining); !retained.insert(id).second)
+    cuDevicePrimaryCtxRelease_v2(device);
+  return {};
 }
 
 Status CudaDriver::getProperties(DeviceProperties &properties) const {
   constexpr std::string_view kAction = "query the CUDA device";
-  int ordinal = 0, major = 0, minor = 0, sharedBytes = 0;
+  Handle context = nullptr;
+  int device = 0, major = 0, minor = 0, sharedBytes = 0;
   char name[256] = {};
-  TILE_RETURN_IF_FAILED(check(cuCtxGetDevice(&ordinal), kAction));
+  TILE_RETURN_IF_FAILED(check(cuCtxGetCurrent(&context), kAction));
+  TILE_RETURN_IF_FAILED(check(
+      context ? cuCtxGetDevice(&device) : cuDeviceGet(&device, 0), kAction));
   TILE_RETURN_IF_FAILED(
-      check(cuDeviceGetName(name, sizeof(name) - 1, ordinal), kAction));
+      check(cuDeviceGetName(name, sizeof(name) - 1, device), kAction));
   for (auto [value, attribute] :
        {std::pair{&major, DeviceAttribute::ComputeCapabilityMajor},
         {&minor, DeviceAttribute::ComputeCapabilityMinor},
         {&sharedBytes, DeviceAttribute::MaxSharedMemoryPerBlockOptIn}})
     TILE_RETURN_IF_FAILED(
-        check(cuDeviceGetAttribute(value, attribute, ordinal), kAction));
+        check(cuDeviceGetAttribute(value, attribute, device), kAction));
   properties = {name,
                 std::string(kChipPrefix) + std::to_string(major * 10 + minor),
                 sharedBytes};

@@ -19,11 +19,16 @@ namespace mlir::tile::runtime::cuda {
 enum Result : int {
   Success = 0,
   OutOfMemory = 2,
+  NotInitialized = 3,
+  Deinitialized = 4,
   NoBinaryForGpu = 209,
   JitCompilerNotFound = 221,
   UnsupportedPtxVersion = 222,
   JitCompilationDisabled = 223,
   NotSupported = 801,
+  CaptureUnsupported = 900,
+  CaptureInvalidated = 901,
+  CaptureImplicit = 906,
 };
 
 enum class DeviceAttribute : int {
@@ -56,6 +61,7 @@ using Handle = void *;
   X(cuDeviceGet, int *, int)                                                   \
   X(cuDeviceGetName, char *, int, int)                                         \
   X(cuDeviceGetAttribute, int *, DeviceAttribute, int)                         \
+  X(cuDevicePrimaryCtxRelease_v2, int)                                         \
   X(cuDevicePrimaryCtxRetain, Handle *, int)                                   \
   X(cuCtxGetCurrent, Handle *)                                                 \
   X(cuCtxSetCurrent, Handle)                                                   \
@@ -76,7 +82,8 @@ using Handle = void *;
   X(cuMemcpyHtoDAsync_v2, DeviceAddress, const void *, size_t, Stream)         \
   X(cuMemcpyDtoHAsync_v2, void *, DeviceAddress, size_t, Stream)               \
   X(cuStreamIsCapturing, Stream, CaptureStatus *)                              \
-  X(cuStreamSynchronize, Stream)
+  X(cuStreamSynchronize, Stream)                                               \
+  X(cuThreadExchangeStreamCaptureMode, Driver::CaptureMode *)
 
 /// The same for those that only some programs need.
 #define TILE_OPTIONAL_CUDA_FUNCTIONS(X)                                        \

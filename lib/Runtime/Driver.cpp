@@ -21,7 +21,8 @@ Status Driver::check(Result result, std::string_view action) const {
 
 Status Driver::refuseCapture(Stream stream, std::string_view action) const {
   bool capturing = false;
-  TILE_RETURN_IF_FAILED(check(isCapturing(stream, capturing), action));
+  TILE_RETURN_IF_FAILED(
+      check(isCapturing(stream, capturing), "use the stream"));
   if (!capturing)
     return {};
   return {StatusCode::InvalidArgument,
@@ -34,4 +35,20 @@ const DriverInfo *mlir::tile::runtime::findDriver(std::string_view chip) {
     if (chip.starts_with(info->chipPrefix))
       return info;
   return nullptr;
+}
+
+Status mlir::tile::runtime::findDevice(std::string_view chip,
+                                       DeviceProperties &properties) {
+  const DriverInfo *info = findDriver(chip);
+  if (!info)
+    return {StatusCode::InvalidArgument,
+            "no driver runs code for '" + std::string(chip) + "'"};
+  const Driver *driver = nullptr;
+  TILE_RETURN_IF_FAILED(info->get(driver));
+  TILE_RETURN_IF_FAILED(driver->getProperties(properties));
+  if (driver->canRun(properties.chip, chip))
+    return {};
+  return {StatusCode::Unavailable, properties.getDescription() +
+                                       " cannot run code for " +
+                                       std::string(chip)};
 }

@@ -12,6 +12,8 @@
 namespace mlir::tile::runtime {
 
 struct DeviceProperties {
+  std::string getDescription() const { return name + " (" + chip + ")"; }
+
   std::string name;
   /// As `--target` spells it.
   std::string chip;
@@ -28,6 +30,9 @@ public:
   using Context = intptr_t;
   using Module = void *;
   using Function = void *;
+  /// Whether a thread's loads, allocations and waits spoil the captures of
+  /// other streams, as by default they do.
+  enum class CaptureMode : int { Relaxed = 2 };
 
   virtual ~Driver() = default;
 
@@ -48,7 +53,10 @@ public:
   virtual Status getContextId(uint64_t &id) const = 0;
   /// Makes `context` current, and returns the one that was.
   virtual Context exchangeContext(Context context) const = 0;
+  /// Sets the thread's mode, and returns the one that it had.
+  virtual CaptureMode exchangeCaptureMode(CaptureMode mode) const = 0;
 
+  /// Of the device that `getContext` leads to, but creates no context.
   virtual Status getProperties(DeviceProperties &properties) const = 0;
   virtual bool canRun(std::string_view deviceChip,
                       std::string_view codeChip) const = 0;
@@ -120,9 +128,12 @@ struct DriverInfo {
 /// Returns null if no driver runs code for `chip`.
 const DriverInfo *findDriver(std::string_view chip);
 
-/// Opens the device of the calling thread's context. Any thread may use the
-/// result. Returns `Unavailable` if there is no driver, no device, or a device
-/// that cannot run code for `chip`, such as "sm_90" or "gfx942".
+/// Finds the device of the calling thread's context, but does not open it.
+/// Returns `Unavailable` if there is no driver, no device, or a device that
+/// cannot run code for `chip`, such as "sm_90" or "gfx942".
+Status findDevice(std::string_view chip, DeviceProperties &properties);
+
+/// Opens what `findDevice` finds. Any thread may use the result.
 Status openDevice(std::string_view chip, std::unique_ptr<Device> &device);
 
 /// As above, for a device of any chip.

@@ -10,12 +10,28 @@ using namespace mlir::tile::runtime;
 
 namespace {
 
+/// A `ContextScope` in which calls leave the captures of other streams alone.
+/// No graph needs to repeat what we do outside its own stream.
+class RelaxedScope {
+public:
+  RelaxedScope(const Driver &driver, Driver::Context context)
+      : driver(driver), scope(driver, context),
+        previous(driver.exchangeCaptureMode(Driver::CaptureMode::Relaxed)) {}
+  ~RelaxedScope() { driver.exchangeCaptureMode(previous); }
+
+private:
+  const Driver &driver;
+  ContextScope scope;
+  Driver::CaptureMode previous;
+};
+
 class DriverModule final : public LoadedModule {
 public:
   DriverModule(const Driver &driver, Driver::Context context,
                std::string_view image)
       : driver(driver), context(context), image(image) {}
   ~DriverModule() override {
+    RelaxedScope scope(driver, context);
     if (module)
       driver.unloadModule(module);
   }
@@ -50,17 +66,15 @@ public:
       : driver(driver), context(context), properties(std::move(properties)) {}
 
   std::string getDescription() const override {
-    return properties.name + " (" + properties.chip + ")";
+    return properties.getDescription();
   }
-
-  const std::string &getChip() const { return properties.chip; }
 
   Status load(std::string_view image, const std::vector<KernelInfo> &kernels,
               std::unique_ptr<LoadedModule> &module) override;
 
   Status allocate(uint64_t bytes, Stream stream,
                   DeviceAddress &address) override {
-    ContextScope scope(driver, context);
+    RelaxedScope scope(driver, context);
     // Drivers give no address for nothing.
     if (auto result = driver.allocate(bytes ? bytes : 1, stream, address))
       return driver.check(result,
@@ -69,7 +83,7 @@ public:
   }
 
   Status deallocate(DeviceAddress address, Stream stream) override {
-    ContextScope scope(driver, context);
+    RelaxedScope scope(driver, context);
     return driver.check(driver.deallocate(address, stream), "free memory");
   }
 
@@ -99,7 +113,7 @@ public:
 private:
   template <typename Enqueue>
   Status waitAfter(Stream stream, std::string_view action, Enqueue enqueue) {
-    ContextScope scope(driver, context);
+    RelaxedScope scope(driver, context);
     TILE_RETURN_IF_FAILED(driver.refuseCapture(stream, action));
     TILE_RETURN_IF_FAILED(driver.check(enqueue(), action));
     return driver.check(driver.synchronize(stream), action);
@@ -146,7 +160,7 @@ Status DriverDevice::load(std::string_view image,
                   " bytes of shared memory, but " + getDescription() + " has " +
                   std::to_string(properties.maxSharedBytes)};
 
-  ContextScope scope(driver, context);
+  RelaxedScope scope(driver, context);
   auto loaded = std::make_unique<DriverModule>(driver, context, image);
   TILE_RETURN_IF_FAILED(driver.check(
       loaded->loadImage(), "load the kernels on " + getDescription()));
@@ -169,19 +183,13 @@ Status mlir::tile::runtime::openDevice(const Driver &driver,
 
 Status mlir::tile::runtime::openDevice(std::string_view chip,
                                        std::unique_ptr<Device> &device) {
-  const DriverInfo *info = findDriver(chip);
-  if (!info)
-    return {StatusCode::InvalidArgument,
-            "no driver runs code for '" + std::string(chip) + "'"};
-
   const Driver *driver = nullptr;
-  std::unique_ptr<Device> opened;
-  TILE_RETURN_IF_FAILED(info->get(driver));
-  TILE_RETURN_IF_FAILED(openDevice(*driver, opened));
-  if (!driver->canRun(static_cast<DriverDevice &>(*opened).getChip(), chip))
-    return {StatusCode::Unavailable, opened->getDescription() +
-                                         " cannot run code for " +
-                                         std::string(chip)};
-  device = std::move(opened);
+  Driver::Context context = 0;
+  DeviceProperties properties;
+  TILE_RETURN_IF_FAILED(findDevice(chip, properties));
+  TILE_RETURN_IF_FAILED(findDriver(chip)->get(driver));
+  TILE_RETURN_IF_FAILED(driver->getContext(context));
+  device =
+      std::make_unique<DriverDevice>(*driver, context, std::move(properties));
   return {};
 }

@@ -40,3 +40,8 @@ void *DriverFile::find(const char *symbol) {
                   std::string(oldestVersion) + ": it lacks " + symbol};
   return address;
 }
+
+Status mlir::tile::runtime::getForkFailure() {
+  return {StatusCode::Unavailable,
+          "the driver cannot be used in a fork of the process that started it"};
+}

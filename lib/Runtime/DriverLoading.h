@@ -9,6 +9,8 @@
 
 #include "Runtime/Driver.h"
 
+#include <pthread.h>
+
 namespace mlir::tile::runtime {
 
 /// A driver's shared library, which is never closed.
@@ -43,12 +45,20 @@ private:
   Status status;
 };
 
+/// What calls give in the child of a process that had started a driver. The
+/// child lacks the driver's threads, and shares the parent's device memory.
+Status getForkFailure();
+
 /// A `DriverInfo::get` for a driver that has a `Status start()`.
 template <typename VendorDriver>
 Status getStarted(const Driver *&driver) {
   // Never destroyed, so that calls during the process's exit still work.
   static auto *loaded = new VendorDriver;
-  static const auto *status = new Status(loaded->start());
+  static auto *status = new Status(loaded->start());
+  if (!status->failed()) {
+    [[maybe_unused]] static int once =
+        pthread_atfork(nullptr, nullptr, [] { *status = getForkFailure(); });
+  }
   driver = loaded;
   if (!status->failed())
     return {};

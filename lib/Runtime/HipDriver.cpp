@@ -15,6 +15,7 @@ static StatusCode classify(Result result) {
   switch (result) {
   case Result::OutOfMemory:
     return StatusCode::OutOfMemory;
+  case Result::InvalidDevice:
   // HIP has no one code for a code object that is too new for it.
   case Result::InvalidImage:
   case Result::NoBinaryForGpu:
@@ -22,6 +23,10 @@ static StatusCode classify(Result result) {
   case Result::SharedObjectInitFailed:
   case Result::NotSupported:
     return StatusCode::Unavailable;
+  case Result::CaptureUnsupported:
+  case Result::CaptureInvalidated:
+  case Result::CaptureImplicit:
+    return StatusCode::InvalidArgument;
   default:
     return StatusCode::DeviceError;
   }
@@ -86,6 +91,11 @@ public:
     if (previous != context)
       hipSetDevice(context);
     return previous;
+  }
+
+  CaptureMode exchangeCaptureMode(CaptureMode mode) const override {
+    hipThreadExchangeStreamCaptureMode(&mode);
+    return mode;
   }
 
   Status getProperties(DeviceProperties &properties) const override {
@@ -161,6 +171,9 @@ public:
 
 protected:
   Status describe(Result result) const override {
+    // HIP keeps the error for the thread, where the application's next check of
+    // a launch would take it for its own.
+    hipGetLastError();
     auto code = static_cast<hip::Result>(result);
     return {classify(code), std::string(hipGetErrorString(code)) + " (" +
                                 hipGetErrorName(code) + ")"};

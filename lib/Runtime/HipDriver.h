@@ -19,11 +19,15 @@ namespace mlir::tile::runtime::hip {
 enum Result : int {
   Success = 0,
   OutOfMemory = 2,
+  InvalidDevice = 101,
   InvalidImage = 200,
   NoBinaryForGpu = 209,
   InvalidKernelFile = 218,
   SharedObjectInitFailed = 303,
   NotSupported = 801,
+  CaptureUnsupported = 900,
+  CaptureInvalidated = 901,
+  CaptureImplicit = 906,
 };
 
 enum class FunctionAttribute : int { MaxThreadsPerBlock = 0 };
@@ -49,6 +53,7 @@ using Handle = void *;
   X(hipInit, Result, unsigned)                                                 \
   X(hipGetErrorName, const char *, Result)                                     \
   X(hipGetErrorString, const char *, Result)                                   \
+  X(hipGetLastError, Result)                                                   \
   X(hipGetDevice, Result, int *)                                               \
   X(hipSetDevice, Result, int)                                                 \
   X(hipDeviceSynchronize, Result)                                              \
@@ -64,7 +69,8 @@ using Handle = void *;
   X(hipMemcpyHtoDAsync, Result, void *, const void *, size_t, Stream)          \
   X(hipMemcpyDtoHAsync, Result, void *, void *, size_t, Stream)                \
   X(hipStreamIsCapturing, Result, Stream, CaptureStatus *)                     \
-  X(hipStreamSynchronize, Result, Stream)
+  X(hipStreamSynchronize, Result, Stream)                                      \
+  X(hipThreadExchangeStreamCaptureMode, Result, Driver::CaptureMode *)
 
 extern const DriverInfo kDriverInfo;
 

@@ -8,6 +8,7 @@
 
 #include "Runtime/BFloat16.h"
 #include "Runtime/ContextPrograms.h"
+#include "Runtime/LastMessage.h"
 
 #include <atomic>
 #include <bit>
@@ -25,9 +26,8 @@ struct Instance {
 };
 } // namespace
 
-// Each library has its own copy of these.
+// Each library has its own copy of the runtime's state.
 static constinit ContextPrograms contextPrograms;
-static thread_local std::string lastMessage;
 
 /// The streams that `attachDevice` has made, each the address of an `Instance`.
 /// Never destroyed, so that calls during the process's exit still work.
@@ -70,7 +70,7 @@ static Status load(Device &device, Stream stream,
   Status status;
   for (const LibraryContents::Image &image : tile__contents.images.asSpan()) {
     status = loadImage(device, image, stream, program);
-    if (!status.failed())
+    if (!callsForOtherImage(status))
       break;
   }
   return status;
@@ -146,47 +146,42 @@ static Status setParam(const char *name, Number value) {
   return {};
 }
 
-StatusCode report(Status &&status) {
-  if (status.failed())
-    lastMessage = std::move(status.message);
-  return status.code;
-}
-
 StatusCode tile__init() {
   const Program *program = nullptr;
-  return report(getProgram(nullptr, program));
+  return keepMessage(getProgram(nullptr, program));
 }
 
 StatusCode tile__detach(Stream stream) {
   if (std::scoped_lock lock(attaching); !getAttached().erase(stream))
-    return report(getNotAttached());
+    return keepMessage(getNotAttached());
   std::unique_ptr<Instance> instance(static_cast<Instance *>(stream));
-  return report(instance->program->checkStatus(stream));
+  return keepMessage(instance->program->checkStatus(stream));
 }
 
 StatusCode tile__call(HostFunction function, const uint64_t *parameters,
                       Stream stream) {
   const Program *program = nullptr;
   if (Status status = getProgram(stream, program); status.failed())
-    return report(callUnloadedEntry(function, parameters, std::move(status)));
-  return report(callEntry(function, parameters, *program, stream));
+    return keepMessage(
+        callUnloadedEntry(function, parameters, std::move(status)));
+  return keepMessage(callEntry(function, parameters, *program, stream));
 }
 
 StatusCode tile__check_status(Stream stream) {
   const Program *program = nullptr;
   if (Status status = getProgram(stream, program); status.failed())
-    return report(std::move(status));
-  return report(program->checkStatus(stream));
+    return keepMessage(std::move(status));
+  return keepMessage(program->checkStatus(stream));
 }
 
-const char *tile__get_message() { return lastMessage.c_str(); }
+const char *tile__get_message() { return getLastMessage().data(); }
 
 StatusCode tile__set_param(const char *name, int64_t value) {
-  return report(setParam(name, value));
+  return keepMessage(setParam(name, value));
 }
 
 StatusCode tile__set_float_param(const char *name, double value) {
-  return report(setParam(name, value));
+  return keepMessage(setParam(name, value));
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)

@@ -77,9 +77,6 @@ constexpr char kLibraryInterfaceSymbol[] = "tile__interface";
 Status attachDevice(std::unique_ptr<Device> device,
                     const LibraryContents::Image &image, Stream &stream);
 
-/// Keeps the message of a failure for `tile__get_message`.
-StatusCode report(Status &&status);
-
 // The functions that a library exports forward to these.
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {

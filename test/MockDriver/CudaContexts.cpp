@@ -11,15 +11,19 @@ using namespace mlir::tile;
 using namespace mlir::tile::mock;
 
 static thread_local Context *currentContext;
-static Context &primary = *new Context{.id = 1};
-static uint64_t numContexts = 1;
+static uint64_t numContexts = 0;
+
+namespace {
+/// It lives from its first reference to a reset, or to its last reference.
+struct PrimaryContext {
+  Context context{.isDestroyed = true};
+  int references = 0;
+};
+} // namespace
+
+static auto *primaries = new PrimaryContext[Machine::kNumDevices];
 
 Context *mock::getCurrentContext() { return currentContext; }
-
-static Result checkDevice(int device) {
-  TILE_MOCK_TRY(checkInitialized());
-  return device == 0 ? Success : InvalidDevice;
-}
 
 int mock::getCapability(StringRef chip) {
   int capability = 0;
@@ -54,6 +58,7 @@ Result cuGetErrorName(Result result, const char **name) {
       {LaunchFailed, "CUDA_ERROR_LAUNCH_FAILED"},
       {CaptureUnsupported, "CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED"},
       {CaptureInvalidated, "CUDA_ERROR_STREAM_CAPTURE_INVALIDATED"},
+      {CaptureImplicit, "CUDA_ERROR_STREAM_CAPTURE_IMPLICIT"},
   };
   *name = nullptr;
   for (auto [known, text] : kNames)
@@ -98,22 +103,42 @@ Result cuDeviceGetAttribute(int *value, int attribute, int device) {
 
 Result cuDevicePrimaryCtxRetain(Context **context, int device) {
   TILE_MOCK_LOCK;
-  *context = &primary;
-  return checkDevice(device);
+  TILE_MOCK_TRY(checkDevice(device));
+  *context = &primaries[device].context;
+  if ((*context)->isDestroyed)
+    **context = {++numContexts, device};
+  ++primaries[device].references;
+  return Success;
 }
 
-/// Destroys all that the context holds. Its handle stays, under a new id.
+Result cuDevicePrimaryCtxRelease_v2(int device) {
+  TILE_MOCK_LOCK;
+  TILE_MOCK_TRY(checkDevice(device));
+  auto &[context, references] = primaries[device];
+  if (!references)
+    return InvalidContext;
+  context.isDestroyed |= --references == 0;
+  return Success;
+}
+
+/// Its handle stays, and the next reference revives it under a new id.
 Result cuDevicePrimaryCtxReset_v2(int device) {
   TILE_MOCK_LOCK;
-  primary = {.id = ++numContexts};
-  return checkDevice(device);
+  TILE_MOCK_TRY(checkDevice(device));
+  primaries[device].context.isDestroyed = true;
+  return Success;
+}
+
+int mockCountReferences(int device) {
+  TILE_MOCK_LOCK;
+  return primaries[device].references;
 }
 
 Result cuCtxCreate_v4(Context **context, void *parameters, unsigned flags,
                       int device) {
   TILE_MOCK_LOCK;
   TILE_MOCK_TRY(checkDevice(device));
-  currentContext = *context = new Context{.id = ++numContexts};
+  currentContext = *context = new Context{++numContexts, device};
   return Success;
 }
 
@@ -140,8 +165,9 @@ Result cuCtxSetCurrent(Context *context) {
 
 Result cuCtxGetDevice(int *device) {
   TILE_MOCK_LOCK;
-  *device = 0;
-  return checkContext();
+  TILE_MOCK_TRY(checkContext());
+  *device = currentContext->device;
+  return Success;
 }
 
 Result cuCtxGetId(Context *context, uint64_t *id) {

@@ -62,6 +62,7 @@ Result cuLibraryLoadData(Library **result, const void *code, int *, void **,
     return UnsupportedPtxVersion;
   auto library = std::make_unique<Library>();
   TILE_MOCK_TRY(readImage(static_cast<const char *>(code), *library));
+  TILE_MOCK_TRY(reserve(Machine::kModuleBytes));
   trace(library->isCubin ? "load cubin" : "load PTX");
   *result = library.release();
   return Success;
@@ -70,6 +71,7 @@ Result cuLibraryLoadData(Library **result, const void *code, int *, void **,
 Result cuLibraryUnload(Library *library) {
   TILE_MOCK_LOCK;
   delete library;
+  getMachine().freeBytes += Machine::kModuleBytes;
   return Success;
 }
 

@@ -22,18 +22,12 @@ struct Module {
 };
 } // namespace
 
-static constexpr int kNumDevices = 16;
 static thread_local int currentDevice;
 
 Context *mock::getCurrentContext() {
-  static auto *devices = new Context[kNumDevices];
+  static auto *devices = new Context[Machine::kNumDevices];
   devices[currentDevice].id = currentDevice;
   return &devices[currentDevice];
-}
-
-static Result checkDevice(int device) {
-  TILE_MOCK_TRY(checkInitialized());
-  return device >= 0 && device < kNumDevices ? Success : InvalidDevice;
 }
 
 /// A code object runs on one chip, and has a descriptor for each kernel.
@@ -84,6 +78,7 @@ const char *hipGetErrorName(Result result) {
       {LaunchFailed, "hipErrorLaunchFailure"},
       {CaptureUnsupported, "hipErrorStreamCaptureUnsupported"},
       {CaptureInvalidated, "hipErrorStreamCaptureInvalidated"},
+      {CaptureImplicit, "hipErrorStreamCaptureImplicit"},
   };
   for (auto [known, name] : kNames)
     if (known == result)
@@ -92,6 +87,8 @@ const char *hipGetErrorName(Result result) {
 }
 
 const char *hipGetErrorString(Result) { return "the mock driver refused"; }
+
+Result hipGetLastError() { return std::exchange(getLastError(), Success); }
 
 Result hipGetDevice(int *device) {
   TILE_MOCK_LOCK;
@@ -126,6 +123,7 @@ Result hipModuleLoadData(Module **result, const void *code) {
     return InvalidKernelFile;
   auto module = std::make_unique<Module>(getCurrentContext()->id);
   TILE_MOCK_TRY(readCodeObject(static_cast<const char *>(code), *module));
+  TILE_MOCK_TRY(reserve(Machine::kModuleBytes));
   trace("load code object");
   *result = module.release();
   return Success;
@@ -134,6 +132,7 @@ Result hipModuleLoadData(Module **result, const void *code) {
 Result hipModuleUnload(Module *module) {
   TILE_MOCK_LOCK;
   delete module;
+  getMachine().freeBytes += Machine::kModuleBytes;
   return Success;
 }
 

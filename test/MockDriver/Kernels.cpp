@@ -51,6 +51,7 @@ Result mock::load(Function &function) {
   if (function.isLoaded)
     return Success;
   TILE_MOCK_TRY(forbidCapture());
+  TILE_MOCK_TRY(reserve(0));
   trace("load kernel " + function.kernel->name);
   function.isLoaded = true;
   return Success;
@@ -100,6 +101,7 @@ Result TILE_MOCK_SYMBOL(cuLaunchKernel, hipModuleLaunchKernel)(
     if (extent == 0 || extent > target.getMaxGrid(axis, threads))
       return InvalidValue;
 
+  TILE_MOCK_TRY(reserve(0));
   Kernel *kernel = function->kernel;
   trace("launch " + kernel->name + " on " + Twine(gridX) + "x" + Twine(gridY) +
         "x" + Twine(gridZ));

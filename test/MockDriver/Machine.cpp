@@ -35,6 +35,30 @@ Result mock::checkInitialized() {
   return getMachine().target ? Success : NotInitialized;
 }
 
+Result mock::checkDevice(int device) {
+  TILE_MOCK_TRY(checkInitialized());
+  return device >= 0 && device < Machine::kNumDevices ? Success : InvalidDevice;
+}
+
+Result mock::reserve(uint64_t bytes) {
+  Machine &machine = getMachine();
+  int &left = machine.allocationsBeforeFailure;
+  if ((left >= 0 && left-- == 0) || bytes > machine.freeBytes)
+    return OutOfMemory;
+  machine.freeBytes -= bytes;
+  return Success;
+}
+
+extern "C" void mockFailAllocation(int others) {
+  TILE_MOCK_LOCK;
+  getMachine().allocationsBeforeFailure = others;
+}
+
+Result &mock::getLastError() {
+  static thread_local Result error = Success;
+  return error;
+}
+
 Result mock::checkContext(const Stream *stream) {
   TILE_MOCK_TRY(checkInitialized());
   Context *context = getCurrentContext();

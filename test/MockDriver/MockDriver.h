@@ -23,10 +23,15 @@
 //
 //   TILE_MOCK_KERNELS  Files from `tile-compile --emit=llvm`, joined by ':'.
 //                      A kernel comes from the first that defines it.
-//   TILE_MOCK_CHIP     The chip: sm_90 or gfx942 by default, or "none". CUDA
-//                      has one such device, and HIP sixteen.
+//   TILE_MOCK_CHIP     The chip: sm_90 or gfx942 by default, or "none". There
+//                      are 32 such devices, which share their memory.
 //   TILE_MOCK_OUTDATED If set, all code is too new for the driver.
 //   TILE_MOCK_TRACE    If set, loads and launches are logged to stderr.
+//
+// Tests may also call these, which no real driver has:
+//   mockFailAllocation(n)   Of the coming calls that need memory, the one after
+//                           `n` others finds none. A negative `n` ends that.
+//   mockCountReferences(d)  CUDA's references to the primary context of `d`.
 
 namespace mlir::tile::mock {
 
@@ -50,6 +55,7 @@ enum Result : int {
   LaunchFailed = 719,
   CaptureUnsupported = 900,
   CaptureInvalidated = 901,
+  CaptureImplicit = 906,
 };
 
 using Work = std::function<runtime::Status()>;
@@ -62,6 +68,7 @@ struct Graph {
 /// In HIP, each device is one context.
 struct Context {
   uint64_t id = 0;
+  int device = 0;
   bool isDestroyed = false;
   /// A failed kernel makes every later call in its context fail.
   Result stickyError = Success;
@@ -85,8 +92,12 @@ struct Machine {
   std::vector<Stream *> streams, capturing;
   std::map<runtime::DeviceAddress, uint64_t> allocations;
   uint64_t freeBytes = kMemoryBytes;
+  int allocationsBeforeFailure = -1;
 
   static constexpr uint64_t kMemoryBytes = uint64_t{4} << 30;
+  /// What a loaded module takes.
+  static constexpr uint64_t kModuleBytes = 4096;
+  static constexpr int kNumDevices = 32;
 };
 
 struct Kernel;
@@ -118,6 +129,14 @@ Machine &getMachine();
 Result startMachine(StringRef defaultChip);
 
 Result checkInitialized();
+Result checkDevice(int device);
+
+/// Takes from the free memory. Launches need some for a while, and ask for
+/// none.
+Result reserve(uint64_t bytes);
+
+/// What HIP keeps for the thread until it is asked for it.
+Result &getLastError();
 
 /// Null if the calling thread has none. Each driver defines this.
 Context *getCurrentContext();
@@ -132,7 +151,8 @@ Result load(Function &function);
 /// Checks that there is a usable current context, to which `stream` belongs.
 Result checkContext(const Stream *stream = nullptr);
 
-/// Fails, and invalidates them all, if any capture is in progress.
+/// Fails, and invalidates them all, if any capture is in progress and the
+/// thread's mode is not relaxed.
 Result forbidCapture();
 
 /// Adds `work` to the stream or to the graph that it is capturing.
@@ -152,7 +172,7 @@ void trace(const Twine &event);
 #define TILE_MOCK_TRY(expression)                                              \
   do {                                                                         \
     if (Result failure = (expression))                                         \
-      return failure;                                                          \
+      return getLastError() = failure;                                         \
   } while (false)
 
 } // namespace mlir::tile::mock

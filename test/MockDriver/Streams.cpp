@@ -18,14 +18,31 @@ static std::vector<Work> &getQueue(Stream *stream) {
 
 static bool isCapturing(Stream *stream) { return stream && stream->capture; }
 
-Result mock::forbidCapture() {
+/// The default stream would have to wait for a blocking one that is captured.
+static bool dependsOnCapture(Stream *stream) {
+  return !stream && llvm::any_of(getMachine().capturing, [](Stream *other) {
+    return !other->isNonBlocking && other->context == getCurrentContext();
+  });
+}
+
+static Result invalidateCaptures(Result reason = CaptureUnsupported) {
   for (Stream *stream : getMachine().capturing)
     stream->capture->isInvalidated = true;
-  return getMachine().capturing.empty() ? Success : CaptureUnsupported;
+  return getMachine().capturing.empty() ? Success : reason;
+}
+
+/// Each thread starts in the global mode, which is 0.
+static thread_local int captureMode = 0;
+
+Result mock::forbidCapture() {
+  enum { Relaxed = 2 };
+  return captureMode == Relaxed ? Success : invalidateCaptures();
 }
 
 Result mock::enqueue(Stream *stream, Work work) {
   TILE_MOCK_TRY(checkContext(stream));
+  if (dependsOnCapture(stream))
+    return invalidateCaptures(CaptureImplicit);
   if (isCapturing(stream) && stream->capture->isInvalidated)
     return CaptureInvalidated;
   (isCapturing(stream) ? stream->capture->nodes : getQueue(stream))
@@ -35,8 +52,8 @@ Result mock::enqueue(Stream *stream, Work work) {
 
 static Result drain(Stream *stream) {
   TILE_MOCK_TRY(checkContext(stream));
-  if (isCapturing(stream))
-    return forbidCapture();
+  if (isCapturing(stream) || dependsOnCapture(stream))
+    return invalidateCaptures();
   for (const Work &work : std::exchange(getQueue(stream), {})) {
     if (runtime::Status status = work(); status.failed()) {
       llvm::errs() << "mock: " << status.message << '\n';
@@ -62,12 +79,13 @@ Result TILE_MOCK_SYMBOL(cuStreamCreate,
 Result TILE_MOCK_SYMBOL(cuStreamSynchronize,
                         hipStreamSynchronize)(Stream *stream) {
   TILE_MOCK_LOCK;
+  TILE_MOCK_TRY(forbidCapture());
   return drain(stream);
 }
 
 Result TILE_MOCK_SYMBOL(cuCtxSynchronize, hipDeviceSynchronize)() {
   TILE_MOCK_LOCK;
-  TILE_MOCK_TRY(forbidCapture());
+  TILE_MOCK_TRY(invalidateCaptures());
   for (Stream *stream : getMachine().streams)
     if (stream->context == getCurrentContext())
       TILE_MOCK_TRY(drain(stream));
@@ -106,7 +124,14 @@ Result TILE_MOCK_SYMBOL(cuStreamIsCapturing,
                         hipStreamIsCapturing)(Stream *stream, int *status) {
   TILE_MOCK_LOCK;
   *status = isCapturing(stream) ? 1 + stream->capture->isInvalidated : 0;
-  return checkContext(stream);
+  TILE_MOCK_TRY(checkContext(stream));
+  return dependsOnCapture(stream) ? CaptureImplicit : Success;
+}
+
+Result TILE_MOCK_SYMBOL(cuThreadExchangeStreamCaptureMode,
+                        hipThreadExchangeStreamCaptureMode)(int *mode) {
+  std::swap(*mode, captureMode);
+  return Success;
 }
 
 Result TILE_MOCK_SYMBOL(cuStreamEndCapture,
@@ -163,11 +188,14 @@ Result TILE_MOCK_SYMBOL(cuMemAllocAsync, hipMallocAsync)(DeviceAddress *address,
   TILE_MOCK_TRY(checkContext(stream));
   if (!bytes)
     return InvalidValue;
-  if (bytes > machine.freeBytes ||
-      machine.emulator->allocate(bytes, nullptr, *address).failed())
+  if (!isCapturing(stream))
+    TILE_MOCK_TRY(forbidCapture());
+  TILE_MOCK_TRY(reserve(bytes));
+  if (machine.emulator->allocate(bytes, nullptr, *address).failed()) {
+    machine.freeBytes += bytes;
     return OutOfMemory;
+  }
   machine.allocations[*address] = bytes;
-  machine.freeBytes -= bytes;
   return Success;
 }
 
@@ -176,6 +204,8 @@ Result TILE_MOCK_SYMBOL(cuMemFreeAsync, hipFreeAsync)(DeviceAddress address,
   TILE_MOCK_LOCK;
   Machine &machine = getMachine();
   TILE_MOCK_TRY(checkContext(stream));
+  if (!isCapturing(stream))
+    TILE_MOCK_TRY(forbidCapture());
   auto allocation = machine.allocations.extract(address);
   if (!allocation)
     return InvalidValue;

@@ -15,6 +15,7 @@
 
 import ctypes
 import itertools
+import os
 import threading
 import unittest
 from concurrent.futures import ThreadPoolExecutor
@@ -129,6 +130,44 @@ class LibraryTests:
         self.expect(self.twice(data), OK)
         self.assertEqual(get_free_bytes(), free)
 
+    def exhaust_each_allocation(self, attempt):
+        """Returns how many allocations `attempt` makes."""
+        free = get_free_bytes()
+        for others in itertools.count():
+            driver.library.mockFailAllocation(others)
+            status = attempt()
+            driver.library.mockFailAllocation(-1)
+            if status == OK:
+                return others
+            self.expect(status, OUT_OF_MEMORY)
+            self.assertEqual(get_free_bytes(), free)
+
+    def test_any_allocation_may_fail(self):
+        data = Buffer(self.stream, [1, 2, 3])
+        # The module, at least one version of four kernels, and the status record.
+        self.assertGreaterEqual(self.exhaust_each_allocation(one.one_init), 6)
+        # The scratch and two launches.
+        self.assertEqual(self.exhaust_each_allocation(lambda: self.twice(data)), 3)
+        self.assertEqual(data.read(), [2, 4, 6])
+
+    def test_fault_ruins_its_context_and_no_other(self):
+        self.expect(one.fill(self.stream, c_void_p(256), c_int64(1), 0), OK)
+        self.expect(one.one_status(self.stream), DEVICE_ERROR, "cannot wait for the device")
+        self.expect(one.fill(self.stream, c_void_p(256), c_int64(1), 0), DEVICE_ERROR)
+        self.expect(one.one_status(self.stream), DEVICE_ERROR)
+        self.use_new_context()
+        out = Buffer(None, [0])
+        self.expect(one.fill(None, *out.memref, 5), OK)
+        self.assertEqual(out.read(), [5])
+
+    def test_fork_is_refused(self):
+        data = Buffer(self.stream, [1])
+        self.expect(one.one_init(), OK)
+        if (child := os.fork()) == 0:
+            os._exit(self.twice(data))
+        self.assertEqual(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), UNAVAILABLE)
+        self.expect(self.twice(data), OK)
+
     def test_device_assertion_is_reported_once_by_its_own_library(self):
         self.expect(self.twice(Buffer(self.stream, [-1])), OK)
         self.assertEqual(copy.one_status(self.stream), OK)
@@ -153,6 +192,24 @@ class LibraryTests:
         for _ in range(3):
             call("GraphLaunch", executable, self.stream)
         self.assertEqual(data.read(), [8, 16, 7])
+
+    def test_another_streams_capture_goes_on(self):
+        data, captured = Buffer(self.stream, [1, 2, 3]), create("StreamCreate", 1)
+        call("StreamBeginCapture", captured, 0)
+        self.expect(self.twice(data), OK)
+        self.expect(one.one_status(self.stream), OK)
+        call("StreamEndCapture", captured, byref(c_void_p()))
+        self.assertEqual(data.read(), [2, 4, 6])
+        mode = ctypes.c_int(0)
+        call("ThreadExchangeStreamCaptureMode", byref(mode))
+        self.assertEqual(mode.value, 0)
+
+    def test_default_stream_is_refused_while_a_blocking_one_is_captured(self):
+        captured = create("StreamCreate", 0)
+        call("StreamBeginCapture", captured, 0)
+        status = one.one_init()
+        call("StreamEndCapture", captured, byref(c_void_p()))
+        self.expect(status, INVALID_ARGUMENT, "cannot use the stream")
 
     def test_threads_load_launch_and_fail_at_once(self):
         count = 8
@@ -231,6 +288,10 @@ class HipTest(LibraryTests, unittest.TestCase):
 
     def use_context(self, device):
         call("SetDevice", device)
+
+    def test_failure_is_not_left_for_the_application_to_find(self):
+        self.expect(self.twice(Buffer(self.stream, [1]), 2**40), OUT_OF_MEMORY)
+        call("GetLastError")
 
 
 unittest.main()

@@ -155,7 +155,8 @@ VkPhysicalDeviceFeatures2 *Features::link() {
 static bool hasExtension(VkPhysicalDevice device, std::string_view name) {
   return std::ranges::any_of(
       enumerate<VkExtensionProperties>([&](auto... list) {
-        api().vkEnumerateDeviceExtensionProperties(device, nullptr, list...);
+        return api().vkEnumerateDeviceExtensionProperties(device, nullptr,
+                                                          list...);
       }),
       [&](const auto &extension) { return extension.extensionName == name; });
 }

@@ -13,6 +13,7 @@ namespace mlir::tile::runtime::vulkan {
 static std::vector<uint32_t> getComputeFamilies(VkPhysicalDevice device) {
   auto families = enumerate<VkQueueFamilyProperties>([&](auto... list) {
     api().vkGetPhysicalDeviceQueueFamilyProperties(device, list...);
+    return VK_SUCCESS;
   });
   std::vector<uint32_t> indices;
   for (uint32_t index = 0; index < families.size(); ++index)
@@ -86,7 +87,7 @@ Status findAdapters(std::vector<Adapter> &adapters) {
 
   adapters.clear();
   for (VkPhysicalDevice handle : enumerate<VkPhysicalDevice>([&](auto... list) {
-         api().vkEnumeratePhysicalDevices(created, list...);
+         return api().vkEnumeratePhysicalDevices(created, list...);
        }))
     adapters.push_back({instance, handle, Abilities::query(handle)});
   if (adapters.empty())

@@ -11,19 +11,41 @@
 namespace mlir::tile::runtime::vulkan {
 
 static Api functions;
+static bool isInFork = false;
+
+template <typename Result, typename... Arguments>
+static void disconnect(Result (*&function)(Arguments...)) {
+  function = [](Arguments...) {
+    if constexpr (std::is_same_v<Result, VkResult>)
+      return VK_ERROR_INITIALIZATION_FAILED;
+    else
+      return Result();
+  };
+}
+
+/// A fork's calls, those of destructors too, would wait for threads that it
+/// lacks, or act on its parent's objects.
+static void disconnectAll() {
+  isInFork = true;
+#define TILE_DISCONNECT(name) disconnect(functions.name);
+  TILE_VULKAN_FUNCTIONS(TILE_DISCONNECT)
+#undef TILE_DISCONNECT
+}
 
 static Status bindFunctions() {
   DriverFile file("Vulkan", "1.3", {"libvulkan.so.1"});
 #define TILE_BIND(name) file.bind(functions.name, #name);
   TILE_VULKAN_FUNCTIONS(TILE_BIND)
 #undef TILE_BIND
-  return file.getStatus();
+  TILE_RETURN_IF_FAILED(file.getStatus());
+  pthread_atfork(nullptr, nullptr, disconnectAll);
+  return {};
 }
 
 Status loadApi() {
   // Never destroyed, so that calls during the process's exit still work.
   static const auto *status = new Status(bindFunctions());
-  return *status;
+  return isInFork ? getForkFailure() : *status;
 }
 
 const Api &api() { return functions; }
@@ -53,7 +75,7 @@ static Status describeFailure(VkResult result) {
 Status check(VkResult result, std::string_view action) {
   if (result == VK_SUCCESS)
     return {};
-  Status status = describeFailure(result);
+  Status status = isInFork ? getForkFailure() : describeFailure(result);
   status.message.insert(0, "cannot " + std::string(action) + ": ");
   return status;
 }

@@ -87,13 +87,15 @@ Status create(Function function, Parent parent, const Info &info,
   return {};
 }
 
-/// Returns the list that `query(&count, elements)` gives.
+/// Returns the list that `query(&count, elements)` gives, or none if it fails.
 template <typename Element, typename Query>
 std::vector<Element> enumerate(Query query) {
   uint32_t count = 0;
-  query(&count, nullptr);
+  if (query(&count, nullptr) < VK_SUCCESS)
+    return {};
   std::vector<Element> elements(count);
-  query(&count, elements.data());
+  if (query(&count, elements.data()) < VK_SUCCESS)
+    return {};
   elements.resize(count);
   return elements;
 }

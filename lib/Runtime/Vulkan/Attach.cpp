@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Runtime/LastMessage.h"
 #include "Runtime/Library.h"
 #include "Runtime/Vulkan/Adapter.h"
 
@@ -34,9 +35,9 @@ static Status attach(VkPhysicalDevice physicalDevice, VkDevice logicalDevice,
 
 StatusCode tile__attach(void *physicalDevice, void *device,
                         uint32_t queueFamily, void *queue, Stream *stream) {
-  return report(attach(static_cast<VkPhysicalDevice>(physicalDevice),
-                       static_cast<VkDevice>(device), queueFamily,
-                       static_cast<VkQueue>(queue), stream));
+  return keepMessage(attach(static_cast<VkPhysicalDevice>(physicalDevice),
+                            static_cast<VkDevice>(device), queueFamily,
+                            static_cast<VkQueue>(queue), stream));
 }
 
 } // namespace mlir::tile::runtime

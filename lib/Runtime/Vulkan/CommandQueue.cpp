@@ -32,8 +32,19 @@ CommandQueue::~CommandQueue() {
   api().vkDestroyCommandPool(device, pool, nullptr);
 }
 
-Status CommandQueue::wait(const Batch &batch) const {
-  return check(
+Status CommandQueue::watch(VkResult result, std::string_view action) {
+  isLost |= result == VK_ERROR_DEVICE_LOST;
+  return check(result, action);
+}
+
+Status CommandQueue::takeFailure() {
+  if (auto node = dropped.extract(std::this_thread::get_id()))
+    return std::move(node.mapped());
+  return isLost ? check(VK_ERROR_DEVICE_LOST, "use the device") : Status();
+}
+
+Status CommandQueue::wait(const Batch &batch) {
+  return watch(
       api().vkWaitForFences(device, 1, &batch.done, VK_TRUE, UINT64_MAX),
       "wait for the device");
 }
@@ -41,13 +52,16 @@ Status CommandQueue::wait(const Batch &batch) const {
 Status CommandQueue::prepareBatch() {
   if (next.done)
     return {};
-  if (!next.commands && !submitted.empty() &&
-      (submitted.size() >= kMaxBatches ||
-       api().vkGetFenceStatus(device, submitted.front().done) == VK_SUCCESS)) {
-    TILE_RETURN_IF_FAILED(wait(submitted.front()));
-    next = submitted.front();
-    submitted.pop_front();
-    return {};
+  if (!next.commands && !submitted.empty()) {
+    VkResult state = api().vkGetFenceStatus(device, submitted.front().done);
+    if (state != VK_NOT_READY)
+      TILE_RETURN_IF_FAILED(watch(state, "wait for the device"));
+    if (state == VK_SUCCESS || submitted.size() >= kMaxBatches) {
+      TILE_RETURN_IF_FAILED(wait(submitted.front()));
+      next = submitted.front();
+      submitted.pop_front();
+      return {};
+    }
   }
 
   VkCommandPoolCreateInfo poolInfo{
@@ -71,9 +85,9 @@ Status CommandQueue::prepareBatch() {
 }
 
 Status CommandQueue::beginCommand(VkCommandBuffer &commands) {
-  if (numCommands == kMaxBatchCommands)
-    TILE_RETURN_IF_FAILED(submit());
-  if (!numCommands) {
+  TILE_RETURN_IF_FAILED(authors.size() == kMaxBatchCommands ? submit()
+                                                            : takeFailure());
+  if (authors.empty()) {
     TILE_RETURN_IF_FAILED(prepareBatch());
     VkCommandBufferBeginInfo info{
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
@@ -81,16 +95,14 @@ Status CommandQueue::beginCommand(VkCommandBuffer &commands) {
     TILE_RETURN_IF_FAILED(check(
         api().vkBeginCommandBuffer(next.commands, &info), "record commands"));
   }
-  ++numCommands;
+  authors.push_back(std::this_thread::get_id());
   commands = next.commands;
   recordBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
                               VK_PIPELINE_STAGE_TRANSFER_BIT);
   return {};
 }
 
-Status CommandQueue::submit() {
-  if (!std::exchange(numCommands, 0))
-    return {};
+Status CommandQueue::submitBatch() {
   recordBarrier(next.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT |
                                    VK_PIPELINE_STAGE_HOST_BIT);
   TILE_RETURN_IF_FAILED(
@@ -100,10 +112,20 @@ Status CommandQueue::submit() {
   VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                     .commandBufferCount = 1,
                     .pCommandBuffers = &next.commands};
-  TILE_RETURN_IF_FAILED(check(api().vkQueueSubmit(queue, 1, &info, next.done),
+  TILE_RETURN_IF_FAILED(watch(api().vkQueueSubmit(queue, 1, &info, next.done),
                               "submit commands"));
   submitted.push_back(std::exchange(next, {}));
   return {};
+}
+
+Status CommandQueue::submit() {
+  if (authors.empty())
+    return takeFailure();
+  if (Status status = submitBatch(); status.failed())
+    for (std::thread::id author : authors)
+      dropped[author] = status;
+  authors.clear();
+  return takeFailure();
 }
 
 Status CommandQueue::finish() {

@@ -10,11 +10,15 @@
 #include "Runtime/Vulkan/Api.h"
 
 #include <deque>
+#include <map>
+#include <thread>
 
 namespace mlir::tile::runtime::vulkan {
 
 /// Submits commands in batches, with barriers that order each command after all
-/// earlier work on the queue, and before all later work. Not thread-safe.
+/// earlier work on the queue, and before all later work. Threads must take
+/// turns. If a batch cannot be submitted, each thread that has commands in it
+/// gets that failure from its next call.
 class CommandQueue {
 public:
   CommandQueue(VkDevice device, uint32_t family, VkQueue queue)
@@ -37,9 +41,14 @@ private:
     VkFence done = VK_NULL_HANDLE;
   };
 
-  Status wait(const Batch &batch) const;
+  /// As `check`, for a call that can find the device lost.
+  Status watch(VkResult result, std::string_view action);
+  /// Fails if this thread's commands were dropped, or if the device is lost.
+  Status takeFailure();
+  Status wait(const Batch &batch);
   /// Makes sure that `next` has its buffer and its fence.
   Status prepareBatch();
+  Status submitBatch();
 
   VkDevice device;
   uint32_t family;
@@ -47,9 +56,13 @@ private:
   VkCommandPool pool = VK_NULL_HANDLE;
   /// The batch that is being recorded, if it has commands.
   Batch next;
-  uint32_t numCommands = 0;
+  /// The thread of each of its commands.
+  std::vector<std::thread::id> authors;
   /// Oldest first.
   std::deque<Batch> submitted;
+  std::map<std::thread::id, Status> dropped;
+  /// Later calls may succeed all the same, but memory holds nothing of use.
+  bool isLost = false;
 };
 
 } // namespace mlir::tile::runtime::vulkan

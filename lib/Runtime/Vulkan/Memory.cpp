@@ -60,15 +60,23 @@ Status Buffer::create(VkDevice device, const Abilities &abilities,
 
   VkMemoryRequirements needs;
   api().vkGetBufferMemoryRequirements(device, made->handle, &needs);
+  uint32_t type = chooseMemoryType(abilities, needs.memoryTypeBits, place);
+  const VkMemoryHeap &heap =
+      abilities.memory
+          .memoryHeaps[abilities.memory.memoryTypes[type].heapIndex];
+  // To ask for more is invalid usage, not an error that the driver must report.
+  if (needs.size > heap.size)
+    return {StatusCode::OutOfMemory, "cannot " + action + ": the heap has " +
+                                         std::to_string(heap.size) + " on " +
+                                         abilities.getName()};
   VkMemoryAllocateFlagsInfo flags{
       .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
       .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-  VkMemoryAllocateInfo memoryInfo{
-      .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-      .pNext = &flags,
-      .allocationSize = needs.size,
-      .memoryTypeIndex =
-          chooseMemoryType(abilities, needs.memoryTypeBits, place)};
+  VkMemoryAllocateInfo memoryInfo{.sType =
+                                      VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                  .pNext = &flags,
+                                  .allocationSize = needs.size,
+                                  .memoryTypeIndex = type};
   TILE_RETURN_IF_FAILED(vulkan::create(api().vkAllocateMemory, device,
                                        memoryInfo, made->memory, action));
   TILE_RETURN_IF_FAILED(check(

@@ -199,6 +199,8 @@ Status VulkanDevice::dispatch(VkPipeline pipeline, VkPipelineLayout layout,
 }
 
 Status VulkanDevice::reserveStaging(uint64_t bytes) {
+  // After a wait that has failed, a copy may still be using the buffer.
+  TILE_RETURN_IF_FAILED(commands.finish());
   if (staging && staging->getBytes() >= bytes)
     return {};
   staging.reset();

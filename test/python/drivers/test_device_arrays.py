@@ -116,6 +116,12 @@ def compiled(programs, tmp_path_factory):
     kernels = tmp_path_factory.mktemp("mock") / "kernels.ll"
     kernels.write_bytes(module.emit("llvm"))
     os.environ["TILE_MOCK_KERNELS"] = str(kernels)
+    if IS_CUDA:
+        # Compiling has opened no device; the arrays' library does that.
+        assert driver.mockCountReferences(0) == 0
+        context = c_void_p()
+        assert driver.cuDevicePrimaryCtxRetain(byref(context), 0) == 0
+        assert driver.cuCtxSetCurrent(context) == 0
     return module
 
 
@@ -210,15 +216,29 @@ def test_arrays_in_the_wrong_place(module, programs):
 
 
 def test_a_thread_without_a_context_uses_the_arrays_device(module):
-    # CUDA's mock has one device; on HIP's, this one is not current and the streams are not its own.
-    x = Exchanging([1], device=(DEVICE_TYPE, 0 if IS_CUDA else 3))
-    if not IS_CUDA:
-        with pytest.raises(tile.DeviceError):
-            module.scale(x, x, 2)
+    # This device is not current, and the streams are not its own.
+    x = Exchanging([1], device=(DEVICE_TYPE, 3))
+    with pytest.raises(tile.DeviceError):
+        module.scale(x, x, 2)
     Exchanging.stream = None
     with ThreadPoolExecutor(1) as pool:
         pool.submit(module.scale, x, x, 2).result()
     assert x.read() == [2]
+    if IS_CUDA:
+        references = driver.mockCountReferences(3)
+        module.scale(x, x, 2)
+        assert driver.mockCountReferences(3) == references
+
+
+def test_a_wait_that_fails_is_made_again(module):
+    x, stream, graph = Exchanging([1]), c_void_p(create_stream()), c_void_p()
+    module.scale(x, x, 2)
+    assert function("cuStreamBeginCapture_v2", "hipStreamBeginCapture")(stream, 0) == 0
+    with pytest.raises(ValueError, match="cannot wait for the device"):
+        module.synchronize()
+    function("cuStreamEndCapture", "hipStreamEndCapture")(stream, byref(graph))
+    module.synchronize()
+    assert not is_busy(Exchanging.stream)
 
 
 def test_a_warm_call_can_be_captured(module):

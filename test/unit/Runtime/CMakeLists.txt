@@ -1,5 +1,6 @@
 add_tile_unittest(Runtime BFloat16Test.cpp DriverTest.cpp ExecutableTest.cpp
-  VulkanTest.cpp LINK TileCompiler TileHostTarget TileInitAll)
+  LastMessageTest.cpp VulkanFailureTest.cpp VulkanTest.cpp
+  LINK TileCompiler TileHostTarget TileInitAll)
 
 add_dependencies(RuntimeTests TileMockCuda TileMockHip)
 set_source_files_properties(DriverTest.cpp PROPERTIES COMPILE_DEFINITIONS

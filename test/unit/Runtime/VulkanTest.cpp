@@ -148,6 +148,16 @@ TEST_F(VulkanTest, ReusesMemoryWithinItsLimits) {
   EXPECT_NE(allocate(1), 0u);
 }
 
+TEST_F(VulkanTest, AsksForNoMoreThanTheHeap) {
+  for (VkMemoryHeap &heap : abilities.memory.memoryHeaps)
+    heap.size = 4096;
+  ASSERT_EQ(adapter.open(device).message, "");
+  DeviceAddress none = 0;
+  EXPECT_EQ(device->allocate(4096, nullptr, none).message,
+            "cannot allocate 4608 bytes: the heap has 4096 on X");
+  EXPECT_NE(allocate(3000), 0u);
+}
+
 TEST_F(VulkanTest, CopiesInParts) {
   ASSERT_EQ(adapter.open(device).message, "");
   std::vector<uint32_t> sent((4 << 20) + 5), received(sent.size());
