@@ -2,6 +2,7 @@
 
 import json
 import os
+import threading
 import weakref
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping, Sequence
 from types import MappingProxyType
@@ -11,6 +12,7 @@ from . import _runtime, tuning
 from .tuning import ParamValue
 
 _live: "weakref.WeakSet[Library]" = weakref.WeakSet()
+_live_lock = threading.Lock()
 
 
 class Argument(NamedTuple):
@@ -112,7 +114,8 @@ class Library:
         for name, entry in entries.items():
             if not hasattr(type(self), name):
                 vars(self).setdefault(name, entry)
-        _live.add(self)
+        with _live_lock:
+            _live.add(self)
 
     def _unknown(self, name: str) -> str:
         return f"unknown entry '{name}'; expected one of {', '.join(vars(self).get('entries', ()))}"
@@ -159,7 +162,9 @@ def load(path: str | os.PathLike[str]) -> Library:
 
 def synchronize() -> None:
     """Calls `synchronize` of every module and library."""
-    for library in list(_live):
+    with _live_lock:
+        libraries = list(_live)
+    for library in libraries:
         library.synchronize()
 
 

@@ -1,6 +1,7 @@
 add_subdirectory(Analysis)
 add_subdirectory(Conversion)
 add_subdirectory(Emulator)
+add_subdirectory(JIT)
 add_subdirectory(Runner)
 add_subdirectory(Runtime)
 add_subdirectory(Support)
