@@ -112,14 +112,18 @@ LogicalResult Translator::translateArgument(BlockArgument argument) {
   return success();
 }
 
-static bool isSupported(Type type) {
+static LogicalResult checkType(Operation &op, Type type) {
   Type numbers = tt::getPointeeType(type);
   if (!isScalarType(numbers) && !isTileType(numbers))
-    return false;
+    return op.emitOpError("has the unsupported type ") << type;
   uint64_t elements = 1;
   for (int64_t size : getShape(numbers))
     elements = llvm::SaturatingMultiply<uint64_t>(elements, size);
-  return elements <= kMaxTileElements;
+  if (elements > kMaxTileElements)
+    return op.emitOpError("has the unsupported type ")
+           << type << ": a tile may have at most " << kMaxTileElements
+           << " elements";
+  return success();
 }
 
 /// Leaves the terminator to the caller.
@@ -130,8 +134,8 @@ LogicalResult Translator::translateOps(Block &block) {
       op.setLoc(b.getLoc());
     b.setLoc(op.getLoc());
     for (Type type : op.getResultTypes())
-      if (!isSupported(type))
-        return op.emitOpError("has the unsupported type ") << type;
+      if (failed(checkType(op, type)))
+        return failure();
     if (failed(translateOp(&op)))
       return failure();
   }
