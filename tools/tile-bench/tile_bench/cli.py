@@ -17,6 +17,7 @@ from . import (
     matrix_counts,
     pass_effects,
     python_calls,
+    scaling,
 )
 from .cases import CASES, Case
 from .device import session
@@ -26,7 +27,18 @@ from .report import Page, Report
 from .targets import DEFAULT_CHIPS, TARGETS
 from .toolchain import Toolchain
 
-PARTS = ("code", "matrix", "import", "air", "passes", "compile-time", "python", "ipu", "device")
+PARTS = (
+    "code",
+    "matrix",
+    "import",
+    "air",
+    "passes",
+    "compile-time",
+    "scaling",
+    "python",
+    "ipu",
+    "device",
+)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -62,7 +74,8 @@ def main() -> int:
     parser.add_argument(
         "--target",
         choices=TARGETS,
-        help="default: sm_90, and for the code, matrix and import parts also gfx942",
+        help="default: sm_90, and for the code, matrix and import parts also gfx942; "
+        "for scaling, a chip of each family",
     )
     parser.add_argument("--repeat", type=int, default=15, help="timed compiles; default: 15")
     parser.add_argument(
@@ -88,6 +101,7 @@ def main() -> int:
         "air": lambda tools: air_counts.measure(tools, cases),
         "passes": lambda tools: pass_effects.measure(tools, others),
         "compile-time": lambda tools: compile_time.measure(tools, others, args.repeat),
+        "scaling": lambda tools: _measure_scaling(tools, args.target, args.kernel),
         "python": lambda tools: python_calls.measure(tools, args.repeat),
         "ipu": lambda tools: ipu_cycles.measure(Toolchain(tools.build, "ipu2")),
         "device": lambda tools: _measure_device(tools, cases, args.dry_run),
@@ -123,13 +137,21 @@ def bundle_main(folder: Path) -> int:
 
 
 def _name_section(part: str, chip: str) -> str:
-    return part if part in ("air", "ipu", "python") else part + TARGETS[chip].section_suffix
+    return (
+        part if part in ("air", "scaling", "python", "ipu") else part + TARGETS[chip].section_suffix
+    )
 
 
 def _select(cases: Sequence[Case], entries: list[str] | None) -> list[Case]:
     if missing := set(entries or ()) - {case.entry for case in cases}:
         raise BenchError(f"the bundle was made without {', '.join(sorted(missing))}")
     return [case for case in cases if not entries or case.entry in entries]
+
+
+def _measure_scaling(tools: Toolchain, chip: str | None, entries: list[str] | None) -> Report:
+    if entries:
+        raise Unavailable("the scaling part measures generated programs, not --kernel")
+    return scaling.measure(tools.build, [chip] if chip else list(scaling.CHIPS))
 
 
 def _require_device_part(chip: str) -> None:

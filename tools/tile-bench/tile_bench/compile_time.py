@@ -8,9 +8,10 @@ from pathlib import Path
 from .cases import Case
 from .chart import Chart
 from .errors import Unavailable, require_module
+from .generated import generate_stages
 from .report import Report, judge
 from .targets import TARGETS
-from .toolchain import Toolchain, describe_processor, peak_memory, run
+from .toolchain import Toolchain, describe_processor, measure_usage, run
 
 RATIO_GOAL = 0.5
 MEGABYTES_GOAL = 300
@@ -21,31 +22,6 @@ GROWTH = {
     "Ten times the stages": (40, 1024),
     "Ten times the elements": (4, 10240),
 }
-
-
-def generate_kernel(stages: int, elements: int) -> str:
-    """Each stage loads a row, mixes it into a running tile, reduces that, and stores a row."""
-    tile, memref = f"tensor<{elements}xf32>", f"memref<?x{stages}x{elements}xf32>"
-    body = "".join(
-        f"""
-    %row{i} = arith.constant {i} : index
-    %x{i} = tile.load %in[%id, %row{i}, %c0] : {memref} -> {tile}
-    %mixed{i} = arith.addf %x{i}, %state{i} : {tile}
-    %sum{i} = tile.reduce add %mixed{i} axis 0 : {tile} -> f32
-    %sums{i} = tile.broadcast %sum{i} : f32 -> {tile}
-    %state{i + 1} = arith.mulf %mixed{i}, %sums{i} : {tile}
-    tile.store %state{i + 1}, %out[%id, %row{i}, %c0] : {tile}, {memref}"""
-        for i in range(stages)
-    )
-    return f"""func.func @generated(%in: {memref}, %out: {memref}) {{
-  %c0 = arith.constant 0 : index
-  %programs = memref.dim %in, %c0 : {memref}
-  tile.launch (%id) in (%programs) threads(256) {{
-    %state0 = arith.constant dense<1.0> : {tile}{body}
-  }}
-  return
-}}
-"""
 
 
 def measure(tools: Toolchain, cases: Sequence[Case], repeat: int) -> Report:
@@ -101,7 +77,8 @@ def measure_ours(tools: Toolchain, source: Path, entry: str, repeat: int) -> tup
     with tempfile.TemporaryDirectory() as scratch:
         emit = TARGETS[tools.chip].isa.emit
         command = tools.compile_command(source, emit, Path(scratch, "assembly"))
-        return 1e3 * min(seconds[1:]), round(peak_memory(*command, f"--entry={entry}") / 1e6)
+        peak = measure_usage(*command, f"--entry={entry}").peak
+    return 1e3 * min(seconds[1:]), round(peak / 1e6)
 
 
 def _add_growth(report: Report, tools: Toolchain, repeat: int) -> None:
@@ -109,7 +86,7 @@ def _add_growth(report: Report, tools: Toolchain, repeat: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch, "generated.mlir")
         for name, size in GROWTH.items():
-            source.write_text(generate_kernel(*size))
+            source.write_text(generate_stages(*size))
             results[name] = measure_ours(tools, source, "generated", repeat)
     base, _ = next(iter(results.values()))
     report.add_table(

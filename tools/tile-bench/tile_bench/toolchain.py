@@ -9,6 +9,7 @@ import sys
 import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from .cases import Case
 from .errors import BenchError, Unavailable
@@ -24,13 +25,20 @@ def run(*command: Argument) -> str:
     return done.stdout
 
 
-def peak_memory(*command: Argument) -> int:
-    """In bytes. A child's peak starts at its parent's size, so a small parent measures it."""
+class Usage(NamedTuple):
+    seconds: float  # of CPU time, in all threads
+    peak: float  # bytes of resident memory
+
+
+def measure_usage(*command: Argument) -> Usage:
+    """A child's peak starts at its parent's size, so a small parent measures it."""
     parent = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        "import os, sys; "
+        "_, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0); "
+        "print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss); sys.exit(status != 0)"
     )
-    return int(run(sys.executable, "-S", "-c", parent, *command).split()[-1]) * 1024
+    seconds, kibibytes = run(sys.executable, "-S", "-c", parent, *command).split()[-2:]
+    return Usage(float(seconds), int(kibibytes) * 1024)
 
 
 def find_vendor_tool(name: str) -> str:
