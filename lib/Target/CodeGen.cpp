@@ -87,9 +87,9 @@ public:
   bool isEnabled() const override { return !longKernels.empty(); }
   bool shouldRunPass(StringRef pass, StringRef function) const override {
     return !longKernels.contains(function) ||
-           !is_contained(
-               {"codegenprepare", "machine-sink", "si-form-memory-clauses"},
-               pass);
+           !is_contained({"codegenprepare", "early-cse", "machine-sink",
+                          "si-form-memory-clauses"},
+                         pass);
   }
 
 private:

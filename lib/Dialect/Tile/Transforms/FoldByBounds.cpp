@@ -9,6 +9,7 @@
 #include "Dialect/Tile/Transforms/Utils.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -89,7 +90,10 @@ void tile::foldByBounds(FunctionOpInterface function) {
   SmallVector<cf::AssertOp> provenAssertions;
   BoundsAnalysis analysis;
   function->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (op == function)
+    // Many a branch holds nothing else, and its bounds are costly to find.
+    if (op == function || op->hasTrait<OpTrait::IsTerminator>() ||
+        isa<memref::LoadOp, memref::StoreOp, vector::LoadOp, vector::StoreOp>(
+            op))
       return;
     Bounds &bounds = analysis.at(op);
     if (auto access = dyn_cast<BlockAccessOpInterface>(op))

@@ -20,11 +20,12 @@ static bool isWide(Type type) {
 }
 
 /// Whether `op` gives the same numbers if its wide values are i32.
-static bool canNarrow(Bounds &bounds, Operation *op) {
+static bool canNarrow(BoundsAnalysis &analysis, Operation *op) {
   std::optional<IntegerOp> kind = getIntegerOp(op);
   if ((!kind && !isa<arith::CmpIOp>(op)) ||
       !isWide(op->getOperand(0).getType()))
     return false;
+  Bounds &bounds = analysis.at(op);
   IntegerFacts lhs = bounds.getFacts(op->getOperand(0)),
                rhs = bounds.getFacts(op->getOperand(1));
   if (!lhs.fitsSigned(kNarrowBits) || !rhs.fitsSigned(kNarrowBits))
@@ -81,8 +82,7 @@ void tile::narrowIntegers(gpu::GPUFuncOp kernel) {
   BoundsAnalysis analysis;
   kernel.getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
     auto loop = dyn_cast<scf::ForOp>(op);
-    if (loop ? canNarrow(analysis.at(op), loop)
-             : canNarrow(analysis.at(op), op))
+    if (loop ? canNarrow(analysis.at(op), loop) : canNarrow(analysis, op))
       narrowable.push_back(op);
   });
 
