@@ -132,7 +132,7 @@ def test_nesting():
     # The launch is a level too.
     accepts(loops(99), compiler(), compiler("vulkan"), compiler("ipu2"))
     refuses(loops(100), "is nested more than 100 deep", compiler(), REFERENCE)
-    refuses(loops(20000), "brackets nest more than 256 deep", compiler(), REFERENCE)
+    refuses(loops(20000), "brackets nest more than 256 deep", compiler(), REFERENCE, CHECKS)
     cases = "".join(f"case {i} {{ scf.yield }}\n" for i in range(2000))
     switch = launch(f"scf.index_switch %id\n{cases}default {{ scf.yield }}")
     refuses(switch, "is nested more than 100 deep", compiler())

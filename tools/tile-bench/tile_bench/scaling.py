@@ -39,7 +39,8 @@ def measure(build: Path, chips: Sequence[str], shapes: Sequence[Shape] = SHAPES)
 
     report = Report()
     report.add_text(f"{tools.describe()} on {describe_processor()}.")
-    report.add_table(["Chip", "Repeats", "Times", "CPU, s", "Growth", "Peak, MB", "Growth"], rows)
+    header = ["Chip", "What repeats", "Times", "CPU, s", "Growth", "Peak, MB", "Growth"]
+    report.add_table(header, rows)
     for what, figures in zip(("Time", "Memory"), zip(*growths, strict=True), strict=True):
         worst = max(figures)
         report.add_text(
