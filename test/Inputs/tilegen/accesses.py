@@ -86,7 +86,7 @@ def find_place(b, type_, writes):
     b.launch.roles[buffer.storage] = role
     cuts = {} if role == READ_ONLY else role
     if not cuts and b.chance(0.2):
-        buffer = make_view(b, buffer)
+        buffer = make_view(b, buffer, type_.rank)
     return Place(buffer, cuts, type_.shape)
 
 

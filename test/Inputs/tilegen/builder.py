@@ -66,6 +66,8 @@ class Builder:
         self.elements = self.random.choices(INTEGERS + FLOATS, (1, 4, 3, 8, 3, 3, 4, 3, 8, 1), k=3)
         self.sizes = [*self.random.choices(SIZES, k=3), self.pick(SIZES + LONG_SIZES)]
         self.max_elements = self.pick((64, 64, 128, 128, 256, 256, 256, 512, 1024))
+        if self.chance(0.01):
+            self.max_elements = 4096
         # Most faults show in small programs, of which many more can run.
         self.max_values = self.pick((20, 20, 25, 25, 30, 30, 40, 40, 50, 100))
         self._weights = {id(entry): entry.weight * self.pick((0.2, 1, 1, 3)) for entry in RULES}

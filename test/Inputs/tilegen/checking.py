@@ -47,11 +47,11 @@ def pick_runs(case, seed):
 
 def check(case, runs):
     """The first failure, or None."""
-    expected = _execute(case, Run())
+    expected = execute(case, Run())
     if isinstance(expected, Failure):
         return expected
     for run in runs:
-        if failure := _compile(case, run) if run.emit else _compare(case, run, expected):
+        if failure := _compile(case, run) if run.emit else compare(case, run, expected):
             return failure
     return None
 
@@ -62,7 +62,7 @@ def _describe_error(run, text):
     return Failure(run, kind[-80:], text)
 
 
-def _execute(case, run):
+def execute(case, run):
     """A result, a failure, or None if the case fails its own assertion."""
     arguments = [parameter.argument for parameter in case.parameters]
     settings = {"target": run.chip, "variant": run.variant, "options": " ".join(run.options)}
@@ -82,8 +82,8 @@ def _compile(case, run):
     return _describe_error(run, f"status {done.returncode}\n{done.stderr.decode()}")
 
 
-def _compare(case, run, expected):
-    actual = _execute(case, run)
+def compare(case, run, expected):
+    actual = execute(case, run)
     if isinstance(actual, Failure):
         return actual
     if not expected or not actual:

@@ -2,8 +2,9 @@
 
 from tilegen.buffers import READ_ONLY, add_argument, observe_unused
 from tilegen.builder import rule
+from tilegen.floats import convert
 from tilegen.grain import TAME, Grain
-from tilegen.integers import compute
+from tilegen.integers import compute, resize
 from tilegen.ir import Type, join
 from tilegen.offsets import INDEX, make_offset
 from tilegen.rearranging import transpose
@@ -66,7 +67,16 @@ def _load_factor(b, type_, axis, trip, trips):
     return transpose(b, factor, [1, 0]) if is_transposed else factor
 
 
-@rule(0.35)
+def _multiply_first(b, factor, element, trip, trips):
+    """A factor of the same type that comes from another product, as in attention."""
+    type_, depth = factor.type, factor.type.shape[1]
+    other = _load_factor(b, Type(type_.element, (depth, depth)), 1, trip, trips)
+    grain = factor.grain and TAME * TAME * Grain(depth)
+    product = b.fit(_multiply(b, factor, other, b.constant(0, type_.of(element)), grain))
+    return (convert if type_.is_float else resize)(b, product, type_.element)
+
+
+@rule(0.5)
 def add_product_loop(b):
     if b.trips * b.launch.programs > 4:
         return
@@ -81,6 +91,8 @@ def add_product_loop(b):
         trip, sums = b.make_value(INDEX, span=(0, trips)), b.make_value(type_, grain=grain)
         left = _load_factor(b, Type(left, (rows, depth)), 1, trip, trips)
         right = _load_factor(b, Type(right, (depth, columns)), 0, trip, trips)
+        if b.chance(0.25):
+            left = _multiply_first(b, left, element, trip, trips)
         product = _multiply(b, left, right, sums, grain)
         if b.chance(0.25):
             b.share(trip, b.pick((left, right, sums, product)))

@@ -28,14 +28,15 @@ def _emit(b, text, buffer, type_, sizes):
     return Buffer(b.emit(f"{text} {type_}", type_), tuple(sizes), buffer.storage)
 
 
-def _take_subview(b, buffer):
+def _take_subview(b, buffer, least_rank):
     source, offset = buffer.type, buffer.type.offset
     starts, shape, sizes, steps, strides = [], [], [], [], []
     for whole, stride in zip(buffer.sizes, _get_strides(source), strict=True):
         start = b.pick((0, 0, min(4, whole - 1), b.between(0, (whole - 1) // 2)))
         steps.append(b.pick((1, 1, 1, 2)))
         most = (whole - start - 1) // steps[-1] + 1
-        sizes.append(b.pick((most, most, b.between(1, most))))
+        is_spare = not sizes and len(buffer.sizes) > least_rank
+        sizes.append(b.pick((most, 1 if is_spare else most, b.between(1, most))))
         is_static = b.chance(0.6)
         starts.append(start if is_static else b.number(start, INDEX))
         shape.append(sizes[-1] if b.chance(0.6) else b.number(sizes[-1], INDEX))
@@ -44,6 +45,8 @@ def _take_subview(b, buffer):
         offset = None if None in (offset, moved) else offset + moved
     static = tuple(size if isinstance(size, int) else None for size in shape)
     text = f"memref.subview {buffer}[{join(starts)}] [{join(shape)}] {steps} : {source} to"
+    if len(sizes) > least_rank and static[0] == 1 and 1 not in static[1:]:
+        static, sizes, strides = static[1:], sizes[1:], strides[1:]
     return _emit(b, text, buffer, MemRefType(source.element, static, tuple(strides), offset), sizes)
 
 
@@ -85,14 +88,17 @@ def _refold(b, buffer):
     return _emit(b, text, buffer, MemRefType(source.element, shape), sizes)
 
 
-def make_view(b, buffer):
-    """A view of the same rank, made on the host or the device."""
+def make_view(b, buffer, least_rank):
+    """It is made on the host or on the device."""
     if not buffer.sizes or 0 in buffer.sizes:
         return buffer
     device = b.ops
     if b.chance(0.5):
         b.ops = b.launch.host
     for _ in range(b.pick((1, 1, 2))):
-        buffer = b.pick((_take_subview, _take_subview, _transpose, _cast, _refold))(b, buffer)
+        if b.chance(0.45):
+            buffer = _take_subview(b, buffer, max(least_rank, 1))
+        else:
+            buffer = b.pick((_transpose, _cast, _refold))(b, buffer)
     b.ops = device
     return buffer
