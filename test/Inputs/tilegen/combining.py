@@ -17,7 +17,7 @@ def _remove_axis(type_, axis):
     return Type(type_.element, type_.shape[:axis] + type_.shape[axis + 1 :])
 
 
-@rule(6)
+@rule(8)
 def add_reduction_or_scan(b):
     value = b.get_any(least_rank=1)
     type_ = value.type

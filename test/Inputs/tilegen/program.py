@@ -33,7 +33,7 @@ def _add_launch(b):
     with b.block() as body:
         b.share(*ids)
         b.add_statements(12)
-        observe_unused(b, body, 2)
+        observe_unused(b, body, 3)
     b.launch = None
     b.add([], f"tile.launch ({join(ids)}) in {text} {{", body, "}")
 
