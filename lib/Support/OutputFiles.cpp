@@ -12,6 +12,9 @@
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <filesystem>
+#include <optional>
+
 using namespace mlir;
 using namespace mlir::tile;
 namespace fs = llvm::sys::fs;
@@ -32,6 +35,26 @@ static std::error_code writeAndFlush(llvm::raw_fd_ostream &os,
   return cause;
 }
 
+/// The file that `path` leads to, which need not exist. Returns nothing for
+/// what can only be written in place: a device, a pipe or an open descriptor.
+static std::optional<std::string> findFileToReplace(StringRef path) {
+  constexpr int kMaxLinks = 40;
+  if (path == "-" || (fs::exists(path) && !fs::is_regular_file(path)))
+    return std::nullopt;
+  std::filesystem::path file = path.str();
+  std::error_code cause;
+  for (int links = 0; links <= kMaxLinks; ++links) {
+    std::filesystem::path next = read_symlink(file, cause);
+    if (cause)
+      return file;
+    // Those of descriptors, such as /dev/stdout, end here.
+    if (canonical(file.parent_path(), cause).string().starts_with("/proc/"))
+      break;
+    file = file.parent_path() / next;
+  }
+  return std::nullopt;
+}
+
 OutputFiles::~OutputFiles() {
   for (const Staged &output : staged) {
     std::ignore = fs::remove(output.temporary);
@@ -41,28 +64,25 @@ OutputFiles::~OutputFiles() {
 
 llvm::Error OutputFiles::add(StringRef path,
                              function_ref<void(raw_ostream &)> write) {
-  if (path == "-" || (fs::exists(path) && !fs::is_regular_file(path))) {
+  std::optional<std::string> target = findFileToReplace(path);
+  if (!target) {
     std::error_code cause;
     llvm::raw_fd_ostream os(path, cause);
     return cannotWrite(path, cause ? cause : writeAndFlush(os, write));
   }
-  // Replace what a link points to, not the link.
-  SmallString<128> target;
-  if (fs::real_path(path, target))
-    target = path;
   // Not a TempFile: it would also randomise each '%' in the directory's name.
   SmallString<32> name;
   fs::createUniquePath(".tile-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
-  SmallString<128> temporary = llvm::sys::path::parent_path(target);
+  SmallString<128> temporary = llvm::sys::path::parent_path(*target);
   llvm::sys::path::append(temporary, name);
   std::error_code cause;
   llvm::raw_fd_ostream os(temporary, cause, fs::CD_CreateNew);
   if (cause)
     return cannotWrite(path, cause);
   llvm::sys::RemoveFileOnSignal(temporary);
-  staged.push_back({target.str().str(), temporary.str().str()});
+  staged.push_back({*target, temporary.str().str()});
   // A private file stays private, where the file system has permissions.
-  if (llvm::ErrorOr<fs::perms> old = fs::getPermissions(target))
+  if (llvm::ErrorOr<fs::perms> old = fs::getPermissions(*target))
     std::ignore = fs::setPermissions(temporary, *old);
   return cannotWrite(path, writeAndFlush(os, write));
 }

@@ -3,6 +3,7 @@
 import io
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import mlir_tile
@@ -121,4 +122,11 @@ for output in FOLDER, "/dev/full":
     done = run("tile-opt", SOURCE, "-o", output)
     assert done.returncode == 1 and f"error: cannot write '{output}'" in done.stderr.decode(), done
 assert not list(FOLDER.glob(".*"))
+
+# Whoever holds a descriptor sees what is written to it, whether or not its file has a name.
+Path("descriptor").symlink_to("/dev/fd/1")
+for opener in tempfile.TemporaryFile, tempfile.NamedTemporaryFile:
+    with opener() as file:
+        subprocess.run(["tile-opt", SOURCE, "-o", "descriptor"], stdout=file, check=True)
+        assert file.read() == clean["tile-opt"], opener
 assert b"tile" in run("tile-opt", "--show-dialects").stdout

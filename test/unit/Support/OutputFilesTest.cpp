@@ -44,6 +44,22 @@ TEST(OutputFiles, WritesThroughALink) {
   EXPECT_EQ(directory.read("a"), "new");
 }
 
+TEST(OutputFiles, CreatesWhatALinkLacks) {
+  TemporaryDirectory directory;
+  std::string link = directory.getPath("link");
+  ASSERT_FALSE(llvm::sys::fs::create_link("a", link));
+  EXPECT_EQ(toString(writeOutputFile(link, "new")), "");
+  EXPECT_EQ(directory.read("a"), "new");
+}
+
+TEST(OutputFiles, RefusesALinkToItself) {
+  TemporaryDirectory directory;
+  std::string link = directory.getPath("link");
+  ASSERT_FALSE(llvm::sys::fs::create_link("link", link));
+  EXPECT_EQ(toString(writeOutputFile(link, "new")),
+            "cannot write '" + link + "': Too many levels of symbolic links");
+}
+
 TEST(OutputFiles, KeepsPermissions) {
   namespace fs = llvm::sys::fs;
   TemporaryDirectory directory;
