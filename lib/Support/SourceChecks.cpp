@@ -31,7 +31,8 @@ static const char *findInCode(StringRef text,
     } else if (text.substr(at).starts_with("->")) {
       ++at;
     } else if (text[at] == '"') {
-      for (++at; at < text.size() && text[at] != '"'; ++at)
+      // One that lacks its last quote is for the parser to report.
+      for (++at; at < text.size() && text[at] != '"' && text[at] != '\n'; ++at)
         at += text[at] == '\\';
     } else if (isWanted(text[at])) {
       return &text.data()[at];
@@ -52,9 +53,13 @@ const char *tile::findExcessNesting(StringRef text) {
 const char *tile::findStrayCharacter(StringRef text) {
   // A dialect may give a meaning to anything between its angle brackets.
   int angles = 0;
+  bool inDialectName = false;
   return findInCode(text, [&](char c) {
-    angles += c == '<';
+    angles += c == '<' && (angles > 0 || inDialectName);
     angles -= c == '>' && angles > 0;
+    inDialectName =
+        c == '#' || c == '!' ||
+        (inDialectName && (llvm::isAlnum(c) || StringRef("$._-").contains(c)));
     return angles == 0 && !llvm::isPrint(c) && !StringRef("\t\n\r").contains(c);
   });
 }

@@ -54,8 +54,11 @@ TEST(SourceChecks, NamesAStrayCharacter) {
   EXPECT_EQ(name("cf.assert %c, “no”"), "U+201C");
   EXPECT_EQ(name("a\xEF\xBB\xBF"), "U+FEFF");
   EXPECT_EQ(name("(a) -> b<c>\x1A"), "U+001A");
+  EXPECT_EQ(name("!t = tensor<4×f32>"), "U+00D7");
+  EXPECT_EQ(name("tensor<4x!other.t<<a>é>>"), "");
   EXPECT_EQ(name("a\xA0"), "byte 0xA0");
   EXPECT_EQ(name("\t\"é\\\"é\" #other<() -> é> // é\r\n"), "");
+  EXPECT_EQ(name("\"unfinished\n\"é\""), "");
 }
 
 TEST_F(Source, NoticesBytecodeThatIsCutAnywhere) {
