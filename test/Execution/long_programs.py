@@ -82,6 +82,33 @@ def many_buffers(count):
     }}""").compare(*([numbers(129), numbers(129)] * count)[:count], targets=CHIPS)
 
 
+def many_parts(count):
+    """They are joined in groups, the last of which has one part."""
+    columns = [1 + i % 3 for i in range(count)]
+    starts, memref = np.cumsum([0, *columns]), "memref<2x?xi32>"
+    types, whole = [f"tensor<2x{n}xi32>" for n in columns], f"tensor<2x{starts[-1]}xi32>"
+    loads = "".join(
+        f"""%at{i} = arith.constant {starts[i]} : index
+        %x{i} = tile.load %in[%id, %at{i}] : {memref} -> {types[i]}
+        """
+        for i in range(count)
+    )
+    program = Program(f"""func.func @f(%in: {memref}, %out: {memref}) {{
+      %c1 = arith.constant 1 : index
+      tile.launch (%id) in (%c1) threads(128) {{
+        {loads}
+        %y = tile.concatenate {", ".join(f"%x{i}" for i in range(count))} axis 1
+            : {", ".join(types)} -> {whole}
+        tile.store %y, %out[%id, %id] : {whole}, {memref}
+      }}
+      return
+    }}""")
+    x = numbers((2, starts[-1]))
+    for result in program.run_everywhere(x, np.zeros_like(x), targets=CHIPS[:2]):
+        result.expect(1, x)
+
+
 guarded_accesses(80)
 many_assertions(100)
 many_buffers(65)
+many_parts(65)

@@ -43,6 +43,8 @@ private:
   Value remap(Value source, ArrayRef<AffineExpr> coordinates, Type type);
   /// Takes `inside` where all of `conditions`, scalars or tiles, hold.
   Value select(ArrayRef<Value> conditions, Value inside, Value outside);
+  Value concatenate(ArrayRef<Value> sources, int64_t axis,
+                    RankedTensorType type);
 
   OpBuilder builder;
   Location loc;
@@ -166,23 +168,47 @@ Value Decomposer::decompose(UpdateOp op) {
   return select(conditions, inside, op.getTarget());
 }
 
-Value Decomposer::decompose(ConcatenateOp op) {
-  int64_t axis = op.getAxis(), first = 0;
+Value Decomposer::concatenate(ArrayRef<Value> sources, int64_t axis,
+                              RankedTensorType type) {
+  int64_t first = 0;
   Value result;
-  for (Value source : op.getSources()) {
+  for (Value source : sources) {
     SmallVector<AffineExpr> coordinates(
-        builder.getMultiDimIdentityMap(op.getType().getRank()).getResults());
+        builder.getMultiDimIdentityMap(type.getRank()).getResults());
     coordinates[axis] = coordinates[axis] - first;
-    Value part = remap(source, coordinates, op.getType());
+    Value part = remap(source, coordinates, type);
     if (result) {
-      Value at = getPositions(op.getType().getDimSize(axis));
+      Value at = getPositions(type.getDimSize(axis));
       Value lands = build.le(splat(first, at.getType()), at);
-      part = select(spread(lands, axis, op.getType()), part, result);
+      part = select(spread(lands, axis, type), part, result);
     }
     result = part;
     first += getShape(source.getType())[axis];
   }
   return result;
+}
+
+/// Each source costs as much as the whole result, so many are joined in groups.
+Value Decomposer::decompose(ConcatenateOp op) {
+  constexpr size_t kGroupSize = 32;
+  int64_t axis = op.getAxis();
+  auto join = [&](ArrayRef<Value> group) {
+    SmallVector<int64_t> shape(getShape(group.front().getType()));
+    for (Value part : group.drop_front())
+      shape[axis] += getShape(part.getType())[axis];
+    return concatenate(
+        group, axis,
+        RankedTensorType::get(shape, op.getType().getElementType()));
+  };
+  SmallVector<Value> parts(op.getSources());
+  while (parts.size() > kGroupSize) {
+    SmallVector<Value> groups;
+    for (size_t first = 0; first < parts.size(); first += kGroupSize)
+      groups.push_back(
+          join(ArrayRef(parts).drop_front(first).take_front(kGroupSize)));
+    parts = std::move(groups);
+  }
+  return concatenate(parts, axis, op.getType());
 }
 
 /// A sum that wraps is negative, and so still out of bounds.
