@@ -8,11 +8,12 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from elementwise import DTYPES
-from tilegen.checking import Run, check, compare, execute
+from tilegen.checking import Run, check, compare, execute, is_own_assertion
+from tilegen.control import FAILED_ASSERTION
 from tilegen.ir import walk
 from tilegen.program import generate
 from tilegen.reducing import reduce, save
-from tiletest import EXAMPLES
+from tiletest import EXAMPLES, TARGETS, Program, RunError
 
 cases = [generate(seed) for seed in range(1500)]
 assert str(generate(7)) == str(cases[7]) != str(cases[8])
@@ -37,6 +38,24 @@ assert compare(case, Run("sm_90"), expected) is None
 output = expected[max(expected.outputs)]
 output.flat[-1] = not output.flat[-1]
 assert compare(case, Run("sm_90"), expected).kind == "mismatch"
+
+# Only a clean failure of the program's own assertion excuses a run.
+ASSERTS = f"""func.func @f(%holds: i1, %n: index) {{
+  tile.launch (%id) in (%n) {{ cf.assert %holds, "{FAILED_ASSERTION}" }}
+  return
+}}"""
+
+
+def get_error(source, target):
+    try:
+        Program(source).run(0, 1, target=target, flags=["--emulate"])
+    except RunError as error:
+        return error
+
+
+assert all(is_own_assertion(get_error(ASSERTS, target)) for target in TARGETS)
+assert not is_own_assertion(get_error(ASSERTS.replace("%holds,", "%unknown,"), "reference"))
+assert not is_own_assertion(AssertionError(f"status -11:\nerror: {FAILED_ASSERTION}"))
 
 # The fast version alone refuses misaligned arrays, which stands in for a fault.
 run = Run("sm_90", options=("unroll=false", "versions=fast"))

@@ -62,6 +62,12 @@ def _describe_error(run, text):
     return Failure(run, kind[-80:], text)
 
 
+def is_own_assertion(error):
+    """A crash, or another error, is a failure even if it quotes the assertion's text."""
+    messages = re.findall(r"error: (.*)", str(error))
+    return isinstance(error, RunError) and len(messages) == 1 and FAILED_ASSERTION in messages[0]
+
+
 def execute(case, run):
     """A result, a failure, or None if the case fails its own assertion."""
     arguments = [parameter.argument for parameter in case.parameters]
@@ -69,7 +75,7 @@ def execute(case, run):
     try:
         return Program(str(case)).run(*arguments, flags=["--emulate"], **settings)
     except (RunError, AssertionError) as error:
-        return None if FAILED_ASSERTION in str(error) else _describe_error(run, str(error))
+        return None if is_own_assertion(error) else _describe_error(run, str(error))
 
 
 def _compile(case, run):
@@ -77,7 +83,7 @@ def _compile(case, run):
     command.append(f"--pipeline-options={' '.join(run.options)}")
     done = subprocess.run(command, input=str(case).encode(), capture_output=True)
     # Metal's source language lacks some atomics.
-    if done.returncode == 0 or b"--emit=air" in done.stderr:
+    if done.returncode == 0 or (done.returncode == 1 and b"need --emit=air" in done.stderr):
         return None
     return _describe_error(run, f"status {done.returncode}\n{done.stderr.decode()}")
 
