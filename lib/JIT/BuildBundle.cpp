@@ -46,9 +46,6 @@ buildForInterpreter(ModuleOp source, const CompilationOptions &options) {
       return failure();
     bundle.interface.entries.push_back(getSignature(entry));
   }
-  if (bundle.interface.entries.empty())
-    return emitError(UnknownLoc::get(source.getContext()))
-           << "no entry; the program has no public function with a body";
   llvm::raw_string_ostream os(bundle.hostCode);
   if (failed(writeBytecodeToFile(*module, os)))
     return failure();

@@ -123,14 +123,8 @@ static func::FuncOp findEntry(ModuleOp module, StringRef name) {
 /// Reports `problem`, followed by the entries that there are.
 static void emitEntryError(ModuleOp module, const Twine &problem) {
   InFlightDiagnostic error = emitError(UnknownLoc::get(module.getContext()));
-  SmallVector<func::FuncOp> entries = getEntries(module);
-  error << problem << "; ";
-  if (entries.empty()) {
-    error << "the program has no public function with a body";
-    return;
-  }
-  error << "expected one of ";
-  llvm::interleaveComma(entries, error,
+  error << problem << "; expected one of ";
+  llvm::interleaveComma(getEntries(module), error,
                         [&](func::FuncOp entry) { error << entry.getName(); });
 }
 
@@ -147,7 +141,6 @@ func::FuncOp tile::getDefaultEntry(ModuleOp module, StringRef path) {
     return entries.front();
   func::FuncOp entry = findEntry(module, llvm::sys::path::stem(path));
   if (!entry)
-    emitEntryError(module,
-                   entries.empty() ? "no entry" : "choose one with --entry");
+    emitEntryError(module, "choose one with --entry");
   return entry;
 }

@@ -90,9 +90,6 @@ static LogicalResult selectEntries(CompiledProgram &program, StringRef name) {
     program.entries.push_back({entry.getName().str(), entry.getFunctionType()});
     program.interface.entries.push_back(getSignature(entry));
   }
-  if (program.entries.empty())
-    return emitUnlocatedError(module.getContext())
-           << "no entry; the program has no public function with a body";
   return success();
 }
 

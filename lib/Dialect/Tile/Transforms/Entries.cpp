@@ -130,6 +130,10 @@ LogicalResult tile::isolateEntries(ModuleOp module, StringRef wanted) {
   if (failed(requireEntry(module, wanted)))
     return failure();
   DenseSet<Operation *> kept(llvm::from_range, getProgramEntries(module));
+  if (kept.empty())
+    return emitError(UnknownLoc::get(module.getContext()))
+           << "no entry; the program has no public function with a body"
+           << (module.getBody()->empty() ? ", since it is empty" : "");
   SymbolTable symbols(module);
   for (func::FuncOp function : getEntries(module))
     if (wanted.empty() && !kept.contains(function) &&

@@ -40,7 +40,7 @@ void eraseUnusedOps(ModuleOp module, function_ref<bool(Operation *)> mayErase);
 LogicalResult requireEntry(ModuleOp module, StringRef wanted);
 
 /// As above, and erases all that the entries do not need, for a tool that
-/// compiles nothing else.
+/// compiles nothing else. It fails too if there is no entry.
 LogicalResult isolateEntries(ModuleOp module, StringRef wanted);
 
 } // namespace mlir::tile
