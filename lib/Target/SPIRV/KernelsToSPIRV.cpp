@@ -68,6 +68,12 @@ static void addNeedsOfType(Type type, StorageClass storage,
 static void addNeedsOfOp(Operation *op, Capabilities &needs) {
   for (Type type : op->getResultTypes())
     addNeedsOfType(type, StorageClass::Function, needs);
+  // A variable may outlive all the ops that it was made for.
+  if (auto variable = dyn_cast<spirv::GlobalVariableOp>(op)) {
+    addNeedsOfType(variable.getType(), StorageClass::Function, needs);
+    if (variable.getBuiltIn().value_or("").starts_with("Subgroup"))
+      needs.insert(Capability::GroupNonUniform);
+  }
   StringRef name = op->getName().stripDialect();
   if (name.starts_with("Atomic") && op->getResultTypes()[0].isInteger(64))
     needs.insert(Capability::Int64Atomics);
