@@ -9,13 +9,13 @@
 // CHECK-DAG: built_in("SubgroupId")
 // CHECK-NOT: spirv.GroupNonUniform
 gpu.module @kernels {
-  gpu.func @dead(%m: !words, %x: i32) workgroup(%bytes: !shared) kernel
+  gpu.func @dead(%m: !words, %x: i32, %y: f32) workgroup(%bytes: !shared) kernel
       attributes {known_block_size = array<i32: 8, 1, 1>} {
     %c0 = arith.constant 0 : index
     %t = gpu.thread_id x
     %view = memref.view %bytes[%c0][] : !shared to !shared
     %unread = memref.load %view[%t] : !shared
-    %unused = gpu.subgroup_reduce add %x uniform cluster(size = 8) : (i32) -> i32
+    %unused = gpu.subgroup_reduce maxnumf %y uniform cluster(size = 8) : (f32) -> f32
     memref.store %x, %m[%t] : !words
     gpu.return
   }
