@@ -17,6 +17,8 @@ from tilegen.reducing import reduce, save
 
 # Past this, a run counts as hanging.
 CPU_SECONDS = 120
+# The same for one that only waits. It includes the time to reduce a failure.
+WALL_SECONDS = 1800
 
 
 def check_seed(seed, directory, keeps_whole):
@@ -56,11 +58,17 @@ def main():
     limit = partial(resource.setrlimit, resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
     work = partial(check_seed, directory=options.failures, keeps_whole=options.no_reduce)
     with multiprocessing.Pool(options.jobs, limit, maxtasksperchild=200) as pool:
-        for done, (runs, failure) in enumerate(pool.imap(work, seeds), 1):
-            counts.update(f"--emit={run.emit}" if run.emit else run.chip for run in runs)
+        outcomes = pool.imap(work, seeds)
+        for done, seed in enumerate(seeds, 1):
+            try:
+                runs, failure = outcomes.next(WALL_SECONDS)
+            except multiprocessing.TimeoutError:
+                sys.exit(f"seed {seed} hangs")
             if failure:
                 failures += 1
                 print(failure, flush=True)
+            else:
+                counts.update(f"--emit={run.emit}" if run.emit else run.chip for run in runs)
             if done % 500 == 0 or done == len(seeds):
                 print(f"{done} programs, {failures} failed", flush=True)
     print(", ".join(f"{name}: {count}" for name, count in sorted(counts.items())))

@@ -181,16 +181,15 @@ def add_call_or_region(b, fill=None):
 
 @rule(0.4, on_host=True)
 def add_assertion(b):
-    """It mostly holds. A failure hides the outputs, and has one text wherever it comes first."""
+    """All have one text, since any of them may be the first to fail."""
     value = b.get_any(INTEGERS[1:])
     if value.type.shape:
         value = b.get(value.type.scalar)
-    predicate, end = b.pick((("sge", min), ("sle", max)))
-    limit = end(value.span) if b.chance(0.3) else None
-    if limit is None:
+    if b.chance(0.3):
         holds = b.compare("ne", value, compute(b, "addi", value, b.argument(1, value.type)))
     else:
-        holds = b.compare(predicate, value, b.constant(limit, value.type))
+        predicate, end = b.pick((("sge", min), ("sle", max), ("sgt", min), ("slt", max)))
+        holds = b.compare(predicate, value, b.constant(end(value.span), value.type))
     b.add([], f'cf.assert {holds}, "{FAILED_ASSERTION}"', has_effect=True)
 
 
