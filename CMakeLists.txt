@@ -11,6 +11,7 @@ else()
 endif()
 option(TILE_INSTALL "Install the tools and the CMake package" ${standalone})
 option(TILE_ENABLE_ASSERTIONS "Keep assertions in optimised builds" ON)
+option(TILE_SANITIZE "Build with ASan and UBSan, and build the fuzzers" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -25,6 +26,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 include(cmake/TileDependencies.cmake)
+include(cmake/TileSanitizers.cmake)
 include(cmake/AddTile.cmake)
 
 add_subdirectory(include/tile)

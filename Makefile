@@ -1,8 +1,11 @@
 BUILD ?= build
 SEED ?= 0
 PROGRAMS ?= 10000
+SANITIZED_BUILD ?= $(BUILD)-sanitized
+FUZZ_SECONDS ?= 60
 
-.PHONY: build test test-packages soak package demo bench survey lint format clean
+.PHONY: build build-sanitized test test-packages test-sanitized soak fuzz \
+  package demo bench survey lint format clean
 
 build:
 	@scripts/install-packages.sh build
@@ -22,6 +25,20 @@ soak: build
 	@scripts/install-packages.sh test
 	@PATH="$(abspath $(BUILD))/bin:$$(echo $(CURDIR)/.venv/lib/*/site-packages/nvidia/*/bin | tr ' ' :):$$PATH" \
 	  PYTHONPATH=test/Inputs .venv/bin/python -m tilegen $(SEED) $(PROGRAMS) --failures=$(BUILD)/failures
+
+build-sanitized:
+	@scripts/install-packages.sh build
+	@scripts/install-packages.sh sanitize
+	@test -f $(SANITIZED_BUILD)/build.ninja || \
+		cmake -S . -B $(SANITIZED_BUILD) -G Ninja -DTILE_SANITIZE=ON
+	@cmake --build $(SANITIZED_BUILD)
+
+test-sanitized: build-sanitized
+	@$(MAKE) --no-print-directory test BUILD=$(SANITIZED_BUILD)
+
+fuzz: build-sanitized
+	@.venv/bin/python test/Fuzz/readers.py $(SANITIZED_BUILD) \
+		--seconds $(FUZZ_SECONDS) --readers $(FUZZ_READERS)
 
 package: build
 	@scripts/install-packages.sh package
@@ -49,4 +66,4 @@ format:
 	@scripts/lint.sh --fix-format
 
 clean:
-	rm -rf $(BUILD)
+	rm -rf $(BUILD) $(SANITIZED_BUILD)

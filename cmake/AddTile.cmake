@@ -35,6 +35,9 @@ function(add_tile_tool name)
   cmake_parse_arguments(ARG "" "" "LINK" ${ARGN})
   add_executable(${name} ${ARG_UNPARSED_ARGUMENTS})
   tile_use_mlir(${name} ${ARG_LINK})
+  if(TILE_SANITIZE)
+    target_link_libraries(${name} PRIVATE TileSanitizerOptions)
+  endif()
 endfunction()
 
 # add_tile_unittest(NAME SOURCE... [LINK LIBRARY...]); lit runs what it finds.

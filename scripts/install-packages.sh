@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs what one goal (build, demo, test, package, bench, survey or lint) needs and
-# lacks: Debian packages system-wide, Python packages into .venv.
+# Installs what one goal (build, demo, test, sanitize, package, bench, survey or lint)
+# needs and lacks: Debian packages system-wide, Python packages into .venv.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 goal=$1
@@ -58,6 +58,7 @@ lint)
   install_debian clang-format-22 clang-tidy-22 git
   install_python
   ;;
+sanitize) install_debian libclang-rt-22-dev ;;
 package) install_debian dpkg-dev file git ;;
 test)
   install_debian llvm-14 rocm-device-libs mesa-vulkan-drivers vulkan-validationlayers spirv-tools

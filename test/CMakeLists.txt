@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 add_subdirectory(CAPI)
 add_subdirectory(Compatibility)
+add_subdirectory(Fuzz)
 add_subdirectory(Launcher)
 add_subdirectory(MockDriver)
 add_subdirectory(MockPoplar)

@@ -29,7 +29,8 @@ config.environment["OPENBLAS_NUM_THREADS"] = "1"
 # See Inputs/targets.py.
 config.environment["TILE_TEST_TARGETS"] = lit_config.params.get("targets", "")
 config.environment["TILE_TEST_FULL"] = lit_config.params.get("full", "")
-lit_config.load_config(config, str(source / "test" / "Inputs" / "vulkan.cfg.py"))
+for part in ("sanitizers", "vulkan"):
+    lit_config.load_config(config, str(source / "test" / "Inputs" / f"{part}.cfg.py"))
 
 config.substitutions += [
     ("%pytest", "%python -m pytest -q --basetemp=%t"),

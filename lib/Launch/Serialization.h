@@ -59,8 +59,8 @@ void write(const T &value, std::string &bytes) {
 struct Reader {
   /// Returns nothing once the bytes have run out.
   std::string_view take(uint64_t count) {
-    isShort |= count > rest.size();
-    std::string_view taken = rest.substr(0, isShort ? 0 : count);
+    isBroken |= count > rest.size();
+    std::string_view taken = rest.substr(0, isBroken ? 0 : count);
     rest.remove_prefix(taken.size());
     return taken;
   }
@@ -74,12 +74,16 @@ struct Reader {
 
   template <typename T>
   void read(T &value) {
-    if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
+    if constexpr (std::is_same_v<T, bool>) {
+      auto byte = get<uint8_t>();
+      isBroken |= byte > 1;
+      value = byte != 0;
+    } else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
       take(sizeof(value)).copy(reinterpret_cast<char *>(&value), sizeof(value));
     } else if constexpr (std::is_same_v<T, std::string>) {
       value = take(get<uint64_t>());
     } else if constexpr (kIsA<T, std::vector>) {
-      for (auto count = get<uint64_t>(); count && !isShort; --count)
+      for (auto count = get<uint64_t>(); count && !isBroken; --count)
         read(value.emplace_back());
     } else if constexpr (kIsA<T, std::optional>) {
       if (get<bool>())
@@ -90,7 +94,7 @@ struct Reader {
   }
 
   std::string_view rest;
-  bool isShort = false;
+  bool isBroken = false;
 };
 
 } // namespace detail
@@ -102,12 +106,12 @@ std::string serialize(const T &value) {
   return bytes;
 }
 
-/// Returns nothing if `bytes` are too few or too many for a `T`.
+/// Returns nothing if `bytes` are not exactly those of a `T`.
 template <typename T>
 std::optional<T> deserialize(std::string_view bytes) {
   detail::Reader reader{bytes};
   auto value = reader.get<T>();
-  if (reader.isShort || !reader.rest.empty())
+  if (reader.isBroken || !reader.rest.empty())
     return std::nullopt;
   return value;
 }

@@ -69,6 +69,7 @@ private:
   Image image;
   MapVector<StringRef, Section> sections;
   Section *section = nullptr;
+  uint64_t reservedBytes = 0;
   bool allowsOptimizations = false;
   /// Where the next error is.
   unsigned line = 0;
@@ -121,6 +122,11 @@ Error Assembler::readSizedDirective(const Statement &directive) {
     return Error::success();
   }
   if (directive.head == ".zero" || directive.head == ".space") {
+    // The layout would notice too, but only after the memory has been taken.
+    if ((reservedBytes += *value) > kTileBytes)
+      return createStringError(
+          formatv("{0} bytes are reserved, but a tile has room for {1}",
+                  reservedBytes, kTileBytes));
     section->bytes.append(*value, 0);
     return Error::success();
   }

@@ -28,6 +28,8 @@ TEST(IPURules, Syntax) {
   EXPECT_ERROR(".byte 256, 0, 0, 0", "256 is out of range");
   EXPECT_ERROR(".byte 1; nop", "must lie at a word");
   EXPECT_ERROR(".zero 212992", "the code takes 213008 bytes");
+  EXPECT_ERROR(".zero 400000\n.section other\n.space 400000",
+               "test.s:3: 800000 bytes are reserved");
   EXPECT_ERROR("setzi $m0, 1 2", "unexpected '2'");
 }
 
