@@ -79,6 +79,8 @@ static LogicalResult addSource(std::unique_ptr<llvm::MemoryBuffer> file,
   if (const char *bracket = findExcessNesting(text))
     return emitErrorAt(bracket)
            << "brackets nest more than " << kMaxBracketNesting << " deep";
+  if (const char *array = findArrayOfIndex(text))
+    return emitErrorAt(array) << "an array cannot hold 'index'; use 'i64'";
   return success();
 }
 

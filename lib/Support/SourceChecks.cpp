@@ -22,9 +22,10 @@ llvm::Expected<StringRef> tile::getUTF8Text(StringRef contents) {
   return contents;
 }
 
-/// The first character outside comments, strings and arrows that `isWanted`.
+/// The first character outside comments, strings and arrows that `isWanted`,
+/// which is given the text from there on.
 static const char *findInCode(StringRef text,
-                              function_ref<bool(char)> isWanted) {
+                              function_ref<bool(StringRef)> isWanted) {
   for (size_t at = 0; at < text.size(); ++at) {
     if (text.substr(at).starts_with("//")) {
       at = std::min(text.find_first_of("\r\n", at), text.size());
@@ -34,7 +35,7 @@ static const char *findInCode(StringRef text,
       // One that lacks its last quote is for the parser to report.
       for (++at; at < text.size() && text[at] != '"' && text[at] != '\n'; ++at)
         at += text[at] == '\\';
-    } else if (isWanted(text[at])) {
+    } else if (isWanted(text.substr(at))) {
       return &text.data()[at];
     }
   }
@@ -43,7 +44,8 @@ static const char *findInCode(StringRef text,
 
 const char *tile::findExcessNesting(StringRef text) {
   int depth = 0;
-  return findInCode(text, [&](char c) {
+  return findInCode(text, [&](StringRef rest) {
+    char c = rest.front();
     depth += StringRef("([{<").contains(c);
     depth -= StringRef(")]}>").contains(c) && depth > 0;
     return depth > kMaxBracketNesting;
@@ -54,13 +56,26 @@ const char *tile::findStrayCharacter(StringRef text) {
   // A dialect may give a meaning to anything between its angle brackets.
   int angles = 0;
   bool inDialectName = false;
-  return findInCode(text, [&](char c) {
+  return findInCode(text, [&](StringRef rest) {
+    char c = rest.front();
     angles += c == '<' && (angles > 0 || inDialectName);
     angles -= c == '>' && angles > 0;
     inDialectName =
         c == '#' || c == '!' ||
         (inDialectName && (llvm::isAlnum(c) || StringRef("$._-").contains(c)));
     return angles == 0 && !llvm::isPrint(c) && !StringRef("\t\n\r").contains(c);
+  });
+}
+
+const char *tile::findArrayOfIndex(StringRef text) {
+  char previous = ' ';
+  return findInCode(text, [&](StringRef rest) {
+    bool startsWord =
+        !llvm::isAlnum(previous) && !StringRef("_.#!").contains(previous);
+    previous = rest.front();
+    return startsWord && rest.consume_front("array") &&
+           (rest = rest.ltrim()).consume_front("<") &&
+           rest.ltrim().starts_with("index");
   });
 }
 

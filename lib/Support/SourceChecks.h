@@ -28,6 +28,9 @@ const char *findExcessNesting(StringRef text);
 /// may hide or disguise, such as a no-break space or a curly quote, or null.
 const char *findStrayCharacter(StringRef text);
 
+/// Returns the first `array<index`, on which MLIR's parser crashes, or null.
+const char *findArrayOfIndex(StringRef text);
+
 /// Names the first character of `text`: "U+00A0", or "byte 0xA0" if it is not
 /// UTF-8.
 std::string nameFirstCharacter(StringRef text);

@@ -34,7 +34,7 @@ guide_fuzzers(TileIPUISA)
 guide_fuzzers(TileIPUSimulator Assembler.cpp Decode.cpp Syntax.cpp)
 guide_fuzzers(TileSIMTEmulator NVVM/InlinePTX.cpp NVVM/PTXParser.cpp
   NVVM/PTXRegisters.cpp NVVM/ScalarPTX.cpp NVVM/UnitPTX.cpp)
-guide_fuzzers(TileSupport Literal.cpp Npy.cpp Source.cpp)
+guide_fuzzers(TileSupport Literal.cpp Npy.cpp Source.cpp SourceChecks.cpp)
 guide_fuzzers(TileTransforms Params.cpp)
 guide_fuzzers(TileTritonDialect)
 guide_fuzzers(TileTritonToTile)

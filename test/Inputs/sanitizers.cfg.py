@@ -13,7 +13,7 @@ if config.sanitizer_runtime:
         # The fork server comes first.
         "verify_asan_link_order=0",
     ]
-    leaks = Path(__file__).with_name("foreign-leaks.txt")
+    leaks = Path(__file__).with_name("known-leaks.txt")
     config.environment |= {
         "LD_PRELOAD": config.sanitizer_runtime,
         "ASAN_OPTIONS": ":".join(options),

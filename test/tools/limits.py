@@ -1,4 +1,6 @@
 # RUN: %python %s
+# ASan reserves more address space than the cap allows.
+# UNSUPPORTED: sanitizers
 # A program just inside a limit of docs/language.md compiles. One past it, however far, gets one
 # located error. Both happen under a cap on memory and on CPU time.
 

@@ -46,6 +46,13 @@ TEST_F(Source, NamesUTF16) {
   EXPECT_TRUE(said("it is UTF-16; save it as UTF-8")) << diagnostics;
 }
 
+TEST_F(Source, RefusesAnArrayOfIndex) {
+  EXPECT_FALSE(load("module attributes {t.a = array< index: 1>} {}"));
+  EXPECT_TRUE(said(":1:26: error: an array cannot hold 'index'"))
+      << diagnostics;
+  EXPECT_FALSE(findArrayOfIndex("#t.array<index> \"array<index\" array<i64>"));
+}
+
 TEST(SourceChecks, NamesAStrayCharacter) {
   auto name = [](StringRef text) {
     const char *stray = findStrayCharacter(text);
