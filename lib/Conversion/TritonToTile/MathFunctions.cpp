@@ -308,20 +308,33 @@ static const llvm::StringMap<Function> &getFunctions() {
   return functions;
 }
 
-static const Function *lookupFunction(StringRef name) {
-  for (StringRef suffix :
-       {"", "f", "d", "ll", "_f16", "_f32", "_f64", "_u32", "_u64"}) {
+/// Returns the function, and the width that the suffix of `name` gives its
+/// first operand, or zero.
+static std::pair<const Function *, unsigned> lookupFunction(StringRef name) {
+  static constexpr std::pair<StringRef, unsigned> suffixes[] = {
+      {"", 0},      {"f", 32},    {"d", 64},    {"ll", 64},  {"_f16", 16},
+      {"_f32", 32}, {"_f64", 64}, {"_u32", 32}, {"_u64", 64}};
+  for (auto [suffix, width] : suffixes) {
     StringRef stem = name;
     if (!stem.consume_back(suffix))
       continue;
     if (auto found = getFunctions().find(stem); found != getFunctions().end())
-      return &found->second;
+      return {&found->second, width};
   }
-  return nullptr;
+  return {};
 }
 
 static bool holdsFloats(Type type) {
   return isa<FloatType>(getElementTypeOrSelf(type));
+}
+
+/// Integers have 32 or 64 bits, and operands of one kind have one type.
+static bool takesOperands(const Function &function, TypeRange types) {
+  return llvm::equal(function.operands, types, [&](char kind, Type type) {
+    return (kind == 'f' ? holdsFloats(type)
+                        : !holdsFloats(type) && getWidth(type) >= 32) &&
+           type == types[function.operands.find(kind)];
+  });
 }
 
 /// A function that is named like `float2uint_rd`.
@@ -329,11 +342,16 @@ static Value buildConversion(TileBuilder &b, StringRef name, Value x,
                              Type type) {
   auto [types, mode] = name.split('_');
   auto [from, to] = types.split('2');
-  auto isTypeName = [](StringRef word) {
-    return llvm::is_contained({"float", "double", "int", "uint", "ll", "ull"},
-                              word);
+  auto names = [&](StringRef word, Type named) {
+    return getElementTypeOrSelf(named) ==
+           llvm::StringSwitch<Type>(word)
+               .Case("float", b.getF32Type())
+               .Case("double", b.getF64Type())
+               .Cases({"int", "uint"}, b.getI32Type())
+               .Cases({"ll", "ull"}, b.getI64Type())
+               .Default(nullptr);
   };
-  if (!isTypeName(from) || !isTypeName(to))
+  if (!names(from, x.getType()) || !names(to, type))
     return nullptr;
   if (holdsFloats(type) && holdsFloats(x.getType()))
     return mode == "rn" || mode == "rz"
@@ -360,19 +378,20 @@ Value tile::buildLibraryCall(TileBuilder &b, StringRef symbol,
       !symbol.consume_front("__ockl_") &&
       !symbol.consume_front("__triton_hip_"))
     return nullptr;
-  const Function *function = lookupFunction(symbol);
+  auto [function, width] = lookupFunction(symbol);
   if (!function)
     return inputs.size() == 1 ? buildConversion(b, symbol, inputs[0], type)
                               : nullptr;
-  if (!llvm::equal(function->operands, inputs, [](char kind, Value input) {
-        return (kind == 'f') == holdsFloats(input.getType());
-      }))
+  if (!takesOperands(*function, inputs.getTypes()) ||
+      (width != 0 && width != getWidth(inputs[0].getType())))
     return nullptr;
 
   Value result = function->build(b, inputs);
   if (holdsFloats(type))
     return result.getType() == type ? result : nullptr;
-  return holdsFloats(result.getType())
-             ? b.make<arith::FPToSIOp>(type, result)
-             : b.resize(result, getElementTypeOrSelf(type), /*isSigned=*/false);
+  if (!holdsFloats(result.getType()))
+    return b.resize(result, getElementTypeOrSelf(type), /*isSigned=*/false);
+  // Only `llrint` and `llround` give their float as an integer.
+  return symbol.starts_with("ll") ? b.make<arith::FPToSIOp>(type, result)
+                                  : nullptr;
 }

@@ -6,6 +6,7 @@
 
 #include "Conversion/TritonToTile/Translator.h"
 
+#include "Dialect/Tile/Transforms/Transforms.h"
 #include "Dialect/Tile/Transforms/Utils.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -78,8 +79,6 @@ Translator::combine(Operation *op, ValueRange sources, int64_t axis,
   SmallVector<Type> types = llvm::map_to_vector(sources, [&](Value source) {
     return getTileOrScalar(shape, getElementTypeOrSelf(source));
   });
-  if (types.size() != op->getNumResults())
-    return op->emitOpError("expects one result for each operand");
   auto combined = OpT::create(b, types, sources, axis);
   Block *combiner = &combined.getCombiner().emplaceBlock();
   FailureOr<Parts> yielded = translateScalarBody(op, combiner);
@@ -205,7 +204,9 @@ void Translator::translate(tt::GatherOp op) {
                            b.getI32Type(), /*isSigned=*/false);
   int64_t places = getShape(source)[axis];
 
-  if (op.getType().getNumElements() * places > kMaxComparedPairs) {
+  // The pairs would take one more axis.
+  if (op.getType().getNumElements() * places > kMaxComparedPairs ||
+      rank == kMaxTileRank) {
     auto [scratch, at] = allocateScratch(source.getType());
     StoreOp::create(b, source, scratch, at, /*in_bounds=*/nullptr);
     for (auto [dim, size] : llvm::enumerate(shape))

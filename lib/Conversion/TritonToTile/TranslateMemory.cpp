@@ -241,6 +241,9 @@ LogicalResult Translator::translateAtomic(Operation *op,
 
 LogicalResult Translator::translate(tt::AtomicRMWOp op) {
   PointerAccess access = getAccess(op.getPointer(), op.getMask());
+  if (op.getAtomicRmwOp() == tt::Update::Fadd && !access.element.isFloat())
+    return op.emitOpError("of this kind expects floats, got ")
+           << access.element;
   return translateAtomic(
       op, access,
       {getKind(op.getAtomicRmwOp(), access.element, /*isUnsigned=*/false),

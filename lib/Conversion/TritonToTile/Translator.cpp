@@ -81,6 +81,22 @@ void Translator::setEach(ValueRange values, ValueRange translated) {
   }
 }
 
+/// `refuse` starts an error, which the type continues.
+static LogicalResult checkType(Type type,
+                               function_ref<InFlightDiagnostic()> refuse) {
+  Type numbers = tt::getPointeeType(type);
+  if (!isScalarType(numbers) &&
+      (!isTileType(numbers) || cast<RankedTensorType>(numbers).getEncoding()))
+    return refuse() << type;
+  uint64_t elements = 1;
+  for (int64_t size : getShape(numbers))
+    elements = llvm::SaturatingMultiply<uint64_t>(elements, size);
+  if (elements > kMaxTileElements)
+    return refuse() << type << ": a tile may have at most " << kMaxTileElements
+                    << " elements";
+  return success();
+}
+
 /// Triton passes the sizes and the strides of a descriptor after it.
 LogicalResult Translator::translateArgument(BlockArgument argument) {
   unsigned number = argument.getArgNumber();
@@ -89,6 +105,12 @@ LogicalResult Translator::translateArgument(BlockArgument argument) {
     set(argument, entry.getArgument(number));
     return success();
   }
+  auto refuse = [&] {
+    return emitError(argument.getLoc(),
+                     "'tt.func' op has an argument of the unsupported type ");
+  };
+  if (failed(checkType(type, refuse)))
+    return failure();
   Parts address = {b.integer(b.getI32Type(), number), b.zero(b.getI64Type())};
   if (auto descriptor = dyn_cast<tt::DescriptorType>(type)) {
     int64_t rank = descriptor.getBlock().getRank();
@@ -112,18 +134,14 @@ LogicalResult Translator::translateArgument(BlockArgument argument) {
   return success();
 }
 
-static LogicalResult checkType(Operation &op, Type type) {
-  Type numbers = tt::getPointeeType(type);
-  if (!isScalarType(numbers) && !isTileType(numbers))
-    return op.emitOpError("has the unsupported type ") << type;
-  uint64_t elements = 1;
-  for (int64_t size : getShape(numbers))
-    elements = llvm::SaturatingMultiply<uint64_t>(elements, size);
-  if (elements > kMaxTileElements)
-    return op.emitOpError("has the unsupported type ")
-           << type << ": a tile may have at most " << kMaxTileElements
-           << " elements";
-  return success();
+/// Whether `op` needs more axes than a tile has. Others work on flat tiles.
+static bool hasTooManyAxes(Operation &op) {
+  bool needsAxes = isa<tt::DotOp, tt::GatherOp, tt::TransOp>(op);
+  return llvm::any_of(op.getOperandTypes(), [&](Type type) {
+    bool isBlock = tt::isAddress(type) && !tt::isPointers(type);
+    return (needsAxes || isBlock) &&
+           std::ssize(getShape(tt::getPointeeType(type))) > kMaxTileRank;
+  });
 }
 
 /// Leaves the terminator to the caller.
@@ -133,9 +151,13 @@ LogicalResult Translator::translateOps(Block &block) {
     if (!op.getLoc()->findInstanceOf<FileLineColLoc>())
       op.setLoc(b.getLoc());
     b.setLoc(op.getLoc());
+    auto refuse = [&] { return op.emitOpError("has the unsupported type "); };
     for (Type type : op.getResultTypes())
-      if (failed(checkType(op, type)))
+      if (failed(checkType(type, refuse)))
         return failure();
+    if (hasTooManyAxes(op))
+      return op.emitOpError("is supported on at most ")
+             << kMaxTileRank << " axes";
     if (failed(translateOp(&op)))
       return failure();
   }
@@ -235,6 +257,14 @@ LogicalResult Translator::translateOp(Operation *op) {
       });
 }
 
+static SmallVector<Value> selectEach(TileBuilder &b, Value condition,
+                                     ValueRange ifTrue, ValueRange ifFalse) {
+  SmallVector<Value> chosen;
+  for (auto [x, y] : llvm::zip_equal(ifTrue, ifFalse))
+    chosen.push_back(b.select(condition, x, y));
+  return chosen;
+}
+
 /// The loop counts in `index`, as those do that later passes split and
 /// pipeline.
 LogicalResult Translator::translate(scf::ForOp op) {
@@ -267,11 +297,11 @@ LogicalResult Translator::translate(scf::IfOp op) {
   for (Region *region : op.getRegions())
     if (!region->empty() && failed(translateOps(region->front())))
       return failure();
-  for (OpResult result : op.getResults())
-    set(result,
-        b.select(get(op.getCondition()),
-                 get(op.thenYield().getOperand(result.getResultNumber())),
-                 get(op.elseYield().getOperand(result.getResultNumber()))));
+  if (op.getNumResults() != 0)
+    setEach(op.getResults(),
+            selectEach(b, get(op.getCondition()),
+                       getParts(op.thenYield().getOperands()),
+                       getParts(op.elseYield().getOperands())));
   return success();
 }
 
@@ -299,11 +329,8 @@ void Translator::translate(arith::SelectOp op) {
   auto select = [&](Value x, Value y) { return b.select(condition, x, y); };
   if (isTileType(condition.getType()))
     return set(op, zipTiles(op.getTrueValue(), op.getFalseValue(), select));
-  Parts chosen;
-  for (auto [x, y] : llvm::zip_equal(parts.at(op.getTrueValue()),
-                                     parts.at(op.getFalseValue())))
-    chosen.push_back(select(x, y));
-  set(op, chosen);
+  set(op, selectEach(b, condition, parts.at(op.getTrueValue()),
+                     parts.at(op.getFalseValue())));
 }
 
 void Translator::translate(ub::PoisonOp op) {
@@ -351,7 +378,8 @@ LogicalResult Translator::translate(tt::ExternOp op) {
                                   getTileType(op.getType()));
   if (!result)
     return op.emitOpError("calls '")
-           << op.getSymbol() << "', which is not supported";
+           << op.getSymbol() << "', which is not supported as ("
+           << op.getOperandTypes() << ") -> " << op.getType();
   set(op, result);
   return success();
 }

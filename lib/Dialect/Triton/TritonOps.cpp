@@ -49,6 +49,28 @@ static LogicalResult verifyAxis(Operation *op, uint32_t axis, Type type) {
   return success();
 }
 
+LogicalResult CallOp::verifySymbolUses(SymbolTableCollection &symbols) {
+  auto callee = symbols.lookupNearestSymbolFrom<FunctionOpInterface>(
+      *this, getCalleeAttr());
+  if (!callee)
+    return emitOpError("calls ") << getCalleeAttr() << ", which is no function";
+  auto type =
+      FunctionType::get(getContext(), getOperandTypes(), getResultTypes());
+  if (type != callee.getFunctionType())
+    return emitOpError("expects the type of ")
+           << getCalleeAttr() << ", " << callee.getFunctionType() << ", got "
+           << type;
+  return success();
+}
+
+LogicalResult ReturnOp::verify() {
+  ArrayRef<Type> results = getParentOp().getResultTypes();
+  if (!llvm::equal(getOperandTypes(), results))
+    return emitOpError("expects its function's results, (")
+           << results << "), got (" << getOperandTypes() << ')';
+  return success();
+}
+
 LogicalResult MakeRangeOp::verify() {
   return verifyResultShape(*this,
                            getEndAttr().getInt() - getStartAttr().getInt());
@@ -66,6 +88,21 @@ LogicalResult ExpandDimsOp::verify() {
     return emitOpError("expects an axis of at most ")
            << shape.size() << ", got " << getAxisAttr().getInt();
   shape.insert(shape.begin() + getAxis(), 1);
+  return verifyResultShape(*this, shape);
+}
+
+LogicalResult ReshapeOp::verify() {
+  if (getSource().getType().getNumElements() != getType().getNumElements())
+    return emitOpError("cannot change the number of elements, from ")
+           << getSource().getType() << " to " << getType();
+  return success();
+}
+
+LogicalResult CatOp::verify() {
+  if (failed(verifyAxis(*this, 0, getLhs().getType())))
+    return failure();
+  SmallVector<int64_t> shape(getLhs().getType().getShape());
+  shape.front() = 2 * std::min(shape.front(), INT64_MAX / 2);
   return verifyResultShape(*this, shape);
 }
 
@@ -105,7 +142,34 @@ LogicalResult SplitOp::verify() {
 LogicalResult BitcastOp::verify() {
   if (isPointers(getSource().getType()) != isPointers(getType()))
     return emitOpError("cannot cast between pointers and numbers");
+  Type from = getElementTypeOrSelf(getSource());
+  Type to = getElementTypeOrSelf(getType());
+  if (from.isIntOrFloat() &&
+      from.getIntOrFloatBitWidth() != to.getIntOrFloatBitWidth())
+    return emitOpError("cannot change the width, from ")
+           << from << " to " << to;
   return success();
+}
+
+LogicalResult DotOp::verify() {
+  ArrayRef<int64_t> lhs = getShape(getLhs().getType());
+  ArrayRef<int64_t> rhs = getShape(getRhs().getType());
+  if (lhs.size() < 2 || rhs.size() != lhs.size() ||
+      lhs.drop_back(2) != rhs.drop_back(2) || lhs.back() != rhs[rhs.size() - 2])
+    return emitOpError("expects shapes BxMxK and BxKxN, got ")
+           << getLhs().getType() << " and " << getRhs().getType();
+  Type left = getElementTypeOrSelf(getLhs());
+  Type right = getElementTypeOrSelf(getRhs());
+  Type sum = getElementTypeOrSelf(getType());
+  if (!llvm::all_equal({left.isFloat(), right.isFloat(), sum.isFloat()}))
+    return emitOpError("expects all floats or all integers, got ")
+           << left << ", " << right << " and " << sum;
+  if (left.getIntOrFloatBitWidth() != right.getIntOrFloatBitWidth())
+    return emitOpError("expects factors of one width, got ")
+           << left << " and " << right;
+  SmallVector<int64_t> shape(lhs);
+  shape.back() = rhs.back();
+  return verifyResultShape(*this, shape);
 }
 
 LogicalResult GatherOp::verify() {
@@ -118,14 +182,15 @@ LogicalResult GatherOp::verify() {
   return success();
 }
 
+static SmallVector<Type> getElements(TypeRange types) {
+  return llvm::map_to_vector(
+      types, [](Type type) { return getElementTypeOrSelf(type); });
+}
+
 /// The body takes `copies` elements of each source, and gives one of each
 /// result, whose shape is `shape`.
 static LogicalResult verifyBody(Operation *op, unsigned copies,
                                 ArrayRef<int64_t> shape) {
-  auto getElements = [](TypeRange types) {
-    return llvm::map_to_vector(
-        types, [](Type type) { return getElementTypeOrSelf(type); });
-  };
   SmallVector<Type> inputs, outputs = getElements(op->getResultTypes());
   for (unsigned copy = 0; copy < copies; ++copy)
     inputs.append(getElements(op->getOperandTypes()));
@@ -145,18 +210,27 @@ static LogicalResult verifyBody(Operation *op, unsigned copies,
   return success();
 }
 
+static LogicalResult verifyCombiner(Operation *op, ArrayRef<int64_t> shape) {
+  SmallVector<Type> elements = getElements(op->getOperandTypes());
+  if (getElements(op->getResultTypes()) != elements)
+    return op->emitOpError("expects results with the elements of its "
+                           "operands, (")
+           << elements << ')';
+  return verifyBody(op, 2, shape);
+}
+
 LogicalResult ReduceOp::verifyRegions() {
   if (failed(verifyAxis(*this, getAxis(), getOperand(0).getType())))
     return failure();
   SmallVector<int64_t> shape(getShape(getOperand(0).getType()));
   shape.erase(shape.begin() + getAxis());
-  return verifyBody(*this, 2, shape);
+  return verifyCombiner(*this, shape);
 }
 
 LogicalResult ScanOp::verifyRegions() {
   if (failed(verifyAxis(*this, getAxis(), getOperand(0).getType())))
     return failure();
-  return verifyBody(*this, 2, getShape(getOperand(0).getType()));
+  return verifyCombiner(*this, getShape(getOperand(0).getType()));
 }
 
 LogicalResult MapOp::verifyRegions() {

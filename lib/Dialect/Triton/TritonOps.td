@@ -11,6 +11,7 @@
 // conversion to tile IR relies. Triton defines the meaning.
 
 include "Dialect/Triton/TritonBase.td"
+include "mlir/IR/SymbolInterfaces.td"
 include "mlir/Interfaces/ControlFlowInterfaces.td"
 include "mlir/Interfaces/FunctionInterfaces.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
@@ -43,7 +44,8 @@ def Triton_FuncOp : Triton_Op<"func", [
   let hasCustomAssemblyFormat = 1;
 }
 
-def Triton_CallOp : Triton_Op<"call"> {
+def Triton_CallOp
+    : Triton_Op<"call", [DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
   let arguments = (ins FlatSymbolRefAttr:$callee, Variadic<AnyType>:$inputs);
   let results = (outs Variadic<AnyType>:$outputs);
   let assemblyFormat = [{
@@ -57,7 +59,9 @@ class Triton_TerminatorOp<string mnemonic, string parent>
   let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
 }
 
-def Triton_ReturnOp : Triton_TerminatorOp<"return", "FuncOp">;
+def Triton_ReturnOp : Triton_TerminatorOp<"return", "FuncOp"> {
+  let hasVerifier = 1;
+}
 
 class Triton_GridOp<string mnemonic> : Triton_Op<mnemonic, [Pure]> {
   let arguments = (ins Triton_Axis:$axis);
@@ -135,6 +139,7 @@ def Triton_ReshapeOp : Triton_ShapeOp<"reshape"> {
     (`efficient_layout` $efficient_layout^)? attr-dict
     `:` type($source) `->` type($result)
   }];
+  let hasVerifier = 1;
 }
 
 def Triton_TransOp : Triton_ShapeOp<"trans"> {
@@ -147,13 +152,11 @@ class Triton_PairOp<string mnemonic> : Triton_Op<mnemonic, [
   let arguments = (ins Triton_Tensor:$lhs, Triton_Tensor:$rhs);
   let results = (outs Triton_Tensor:$result);
   let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($lhs) `->` type($result)";
+  let hasVerifier = 1;
 }
 
 def Triton_CatOp : Triton_PairOp<"cat">;
-
-def Triton_JoinOp : Triton_PairOp<"join"> {
-  let hasVerifier = 1;
-}
+def Triton_JoinOp : Triton_PairOp<"join">;
 
 def Triton_SplitOp : Triton_Op<"split", [
     Pure, AllTypesMatch<["lhs", "rhs"]>, SameOperandsAndResultElementType]> {
@@ -233,6 +236,7 @@ def Triton_DotOp : Triton_Op<"dot", [Pure, AllTypesMatch<["acc", "result"]>]> {
     $lhs `,` $rhs `,` $acc (`,` `inputPrecision` `=` $inputPrecision^)? attr-dict
     `:` type($lhs) `*` type($rhs) `->` type($result)
   }];
+  let hasVerifier = 1;
 }
 
 //===----------------------------------------------------------------------===//

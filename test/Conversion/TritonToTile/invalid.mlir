@@ -173,3 +173,23 @@ tt.func private @boundary(%p: !tt.ptr<tensor<4xf32>>) {
   %r = tt.load %p {boundaryCheck = array<i32: 1>} : !tt.ptr<tensor<4xf32>>
   tt.return
 }
+
+// -----
+
+tt.func public @pointer_in_combiner(%x: !tt.ptr<i32>, %n: i32, %which: i1) {
+  %t = tt.splat %n : i32 -> tensor<4xi32>
+  // expected-error @below {{'tt.reduce' op may only do arithmetic on scalars in its body}}
+  %r = "tt.reduce"(%t) <{axis = 0 : i32}> ({
+  ^bb0(%a: i32, %b: i32):
+    %p = scf.if %which -> !tt.ptr<i32> {
+      %q = tt.addptr %x, %a : !tt.ptr<i32>, i32
+      scf.yield %q : !tt.ptr<i32>
+    } else {
+      scf.yield %x : !tt.ptr<i32>
+    }
+    %v = tt.load %p : !tt.ptr<i32>
+    tt.reduce.return %v : i32
+  }) : (tensor<4xi32>) -> i32
+  tt.store %x, %r : !tt.ptr<i32>
+  tt.return
+}
