@@ -21,5 +21,8 @@ extern "C" const char *__ubsan_default_options() {
 
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
+/// Libraries stay loaded, so that a leak in one can be told by its name.
+extern "C" int dlclose(void *) noexcept { return 0; }
+
 /// The tests turn the runtime's own check off, for other people's programs.
 [[gnu::destructor]] static void checkForLeaks() { __lsan_do_leak_check(); }

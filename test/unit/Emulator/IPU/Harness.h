@@ -27,14 +27,15 @@ struct TestTile {
 
   template <typename T>
   void write(uint32_t address, const std::vector<T> &values) {
-    std::memcpy(memory.getData(address), values.data(),
-                values.size() * sizeof(T));
+    std::copy_n(reinterpret_cast<const uint8_t *>(values.data()),
+                values.size() * sizeof(T), memory.getData(address));
   }
 
   template <typename T>
   std::vector<T> read(uint32_t address, size_t count) {
     std::vector<T> values(count);
-    std::memcpy(values.data(), memory.getData(address), count * sizeof(T));
+    std::copy_n(memory.getData(address), count * sizeof(T),
+                reinterpret_cast<uint8_t *>(values.data()));
     return values;
   }
 
