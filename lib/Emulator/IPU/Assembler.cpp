@@ -123,7 +123,8 @@ Error Assembler::readSizedDirective(const Statement &directive) {
   }
   if (directive.head == ".zero" || directive.head == ".space") {
     // The layout would notice too, but only after the memory has been taken.
-    if ((reservedBytes += *value) > kTileBytes)
+    reservedBytes += *value;
+    if (reservedBytes > kTileBytes)
       return createStringError(
           formatv("{0} bytes are reserved, but a tile has room for {1}",
                   reservedBytes, kTileBytes));
