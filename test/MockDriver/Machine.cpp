@@ -43,7 +43,9 @@ Result mock::checkDevice(int device) {
 Result mock::reserve(uint64_t bytes) {
   Machine &machine = getMachine();
   int &left = machine.allocationsBeforeFailure;
-  if ((left >= 0 && left-- == 0) || bytes > machine.freeBytes)
+  bool isChosenToFail = left == 0;
+  left -= left >= 0;
+  if (isChosenToFail || bytes > machine.freeBytes)
     return OutOfMemory;
   machine.freeBytes -= bytes;
   return Success;
