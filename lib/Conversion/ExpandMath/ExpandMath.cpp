@@ -139,6 +139,22 @@ static Value expandIntegerPower(ElementwiseBuilder &b, math::IPowIOp op) {
   return b.select(vanishes, zero, loop.getResult(0));
 }
 
+/// The vendors' own approximations know no negative base, nor 0^0.
+static Value approximatePower(ElementwiseBuilder &b, Value x, Value y) {
+  auto equal = [&](Value lhs, Value rhs) {
+    return b.make<arith::CmpFOp>(arith::CmpFPredicate::OEQ, lhs, rhs);
+  };
+  auto isWhole = [&](Value z) { return equal(b.make<math::FloorOp>(z), z); };
+  Value zero = b.f32(0), one = b.f32(1), size = b.abs(x);
+  Value power = b.native<math::Exp2Op>(b.mul(y, b.native<math::Log2Op>(size)));
+  power = b.select(b.make<arith::OrIOp>(equal(y, zero), equal(size, one)), one,
+                   power);
+  Value ofWhole = b.select(isWhole(b.mul(y, b.f32(0.5))), power,
+                           b.make<math::CopySignOp>(power, x));
+  Value isComplex = b.both(b.less(x, zero), b.less(size, b.f32(INFINITY)));
+  return b.select(isWhole(y), ofWhole, b.select(isComplex, b.f32(NAN), power));
+}
+
 /// Repeated multiplication would gather more than 4 ulp. The sign is set apart,
 /// since a large exponent loses its parity as a float.
 static Value expandFloatPower(ElementwiseBuilder &b, math::FPowIOp op) {
@@ -148,17 +164,23 @@ static Value expandFloatPower(ElementwiseBuilder &b, math::FPowIOp op) {
       constant.getSExtValue() == 2)
     return b.mul(base, base);
   Value exponent = b.make<arith::SIToFPOp>(base.getType(), op.getRhs());
-  Value power = b.make<math::PowFOp>(b.abs(base), exponent, op.getFastmath());
+  Value power = isApproximate(op) ? approximatePower(b, b.abs(base), exponent)
+                                  : b.make<math::PowFOp>(b.abs(base), exponent,
+                                                         op.getFastmath());
   return b.select(isOdd(b, op.getRhs()), b.make<math::CopySignOp>(power, base),
                   power);
 }
 
-static Value expandSquare(ElementwiseBuilder &b, math::PowFOp op) {
+static Value expandPower(ElementwiseBuilder &b, math::PowFOp op) {
+  Value base = op.getLhs();
   APFloat exponent(0.0);
-  if (!matchPattern(op.getRhs(), m_ConstantFloat(&exponent)) ||
-      !exponent.isExactlyValue(2))
-    return nullptr;
-  return b.mul(op.getLhs(), op.getLhs());
+  if (matchPattern(op.getRhs(), m_ConstantFloat(&exponent))) {
+    if (exponent.isExactlyValue(2))
+      return b.mul(base, base);
+    if (exponent.isExactlyValue(3) && isApproximate(op))
+      return b.mul(b.mul(base, base), base);
+  }
+  return isApproximate(op) ? approximatePower(b, base, op.getRhs()) : nullptr;
 }
 
 static Value expandClassification(ElementwiseBuilder &b, Operation *op) {
@@ -195,7 +217,7 @@ static Value expand(ElementwiseBuilder &b, Operation *op,
       .Case([&](math::ClampFOp op) { return expandClamp(b, op); })
       .Case([&](math::FPowIOp op) { return expandFloatPower(b, op); })
       .Case([&](math::IPowIOp op) { return expandIntegerPower(b, op); })
-      .Case([&](math::PowFOp op) { return expandSquare(b, op); })
+      .Case([&](math::PowFOp op) { return expandPower(b, op); })
       .Case<math::IsFiniteOp, math::IsInfOp, math::IsNaNOp, math::IsNormalOp>(
           [&](Operation *op) { return expandClassification(b, op); })
       .Default([&](Operation *op) -> Value {

@@ -160,7 +160,6 @@ constexpr MathFunction kMathFunctions[] = {
     {"math.cosh", "cosh"},
     {"math.exp2", "exp2"},
     {"math.log2", "log2"},
-    {"math.powf", "pow", MathFunction::OnlyIfApproximate},
     {"math.rsqrt", "rsqrt", MathFunction::FastIfApproximate},
     {"math.sin", "sin", MathFunction::FastIfApproximate},
     {"math.sinh", "sinh"},

@@ -2,6 +2,7 @@
 # Runs the math that needs no library against the reference interpreter.
 import numpy as np
 from mathops import COUNT, binary, check, convert, sample, unary
+from tiletest import Program
 
 ROUNDED = unary("erf exp exp2 log log2 log10 rsqrt sqrt tanh")
 EXACT = [
@@ -28,6 +29,32 @@ divisions = [f"arith.divf %x, %y fastmath<{flag}> : {{T}}" for flag in ("afn", "
 check(approximate + divisions, "f32", moderate, moderate[::-1].copy(), ulps=16)
 # Scaling the angle to turns rounds it, so near a zero the error is not relative.
 check(unary("cos sin", "fastmath<afn>"), "f32", moderate, atol=2**-20)
+
+# An approximate power keeps the signs and the special cases of an exact one.
+SPECIAL = np.float32([0, -0.0, 1, -1, 0.5, -0.5, 2, -2, 3, -3, np.inf, -np.inf, np.nan])
+bases, exponents = (np.resize(grid, COUNT) for grid in np.meshgrid(SPECIAL, SPECIAL))
+check(["math.powf %x, %y fastmath<afn> : {T}"], "f32", bases, exponents, ulps=16)
+for exponent in 0, 3, 5, -2:
+    constant = f"%y = arith.constant dense<{exponent}{{}}> : tensor<{COUNT}x{{}}>"
+    for name, text in (
+        ("powf", constant.format(".0", "f32") + "\n%r = math.powf %x, %y fastmath<fast> : !t"),
+        ("fpowi", constant.format("", "i32") + "\n%r = math.fpowi %x, %y fastmath<afn> : !t, !i"),
+    ):
+        program = Program(f"""!t = tensor<{COUNT}xf32>
+        !i = tensor<{COUNT}xi32>
+        func.func @{name}(%data: memref<?xf32>) {{
+          %one = arith.constant 1 : index
+          tile.launch (%i) in (%one) {{
+            %x = tile.load %data[%i] : memref<?xf32> -> !t
+            {text}
+            tile.store %r, %data[%i] : !t, memref<?xf32>
+          }}
+          return
+        }}""")
+        with np.errstate(divide="ignore"):
+            expected = bases**exponent
+        for result in program.run_everywhere(bases):
+            result.expect(0, expected, ulps=16, what=f"to the power of {exponent}")
 
 for element in ("i8", "i64"):
     base = sample(element)

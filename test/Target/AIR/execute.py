@@ -119,7 +119,7 @@ check_ordered_and_unordered_accesses()
 check_subnormals_flush()
 METAL = unary("acos acosh asin asinh cos cosh sin sinh")
 METAL += unary("atan atanh tan", "fastmath<afn>")
-METAL += [f"math.{name} %x, %y fastmath<afn> : {{T}}" for name in ("atan2", "powf")]
+METAL += ["math.atan2 %x, %y fastmath<afn> : {T}"]
 EXPANDED = unary("atan atanh cbrt erfc expm1 log1p tan") + binary("math", "atan2 powf")
 check(METAL + EXPANDED, "f32", ulps=4, scalars=True, targets=["apple"])
 check(binary("arith", "remf") + unary("sin log1p"), "f16", ulps=1, targets=["apple"])
