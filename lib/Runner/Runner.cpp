@@ -73,6 +73,18 @@ static SmallVector<ArrayOutput> getArrayOutputs(ArrayRef<Argument> arguments,
   return outputs;
 }
 
+static LogicalResult checkReadsInputOnce(const RunOptions &options,
+                                         Location loc) {
+  if ((options.file == "-") + (options.tuningFile == "-") +
+          llvm::any_of(options.arguments,
+                       [](StringRef argument) {
+                         return argument.rsplit('@').first == "-";
+                       }) >
+      1)
+    return emitError(loc) << "standard input can be only one of the files";
+  return success();
+}
+
 static LogicalResult checkSparesInputs(ArrayRef<Argument> arguments,
                                        const RunOptions &options,
                                        Location loc) {
@@ -96,6 +108,9 @@ static LogicalResult checkSparesInputs(ArrayRef<Argument> arguments,
 static llvm::Error writeOutputs(ArrayRef<Argument> arguments,
                                 const llvm::json::Value &statistics,
                                 const RunOptions &options) {
+  if (std::ferror(stdout))
+    return llvm::createStringError(
+        "cannot write what tile.print printed to standard output");
   StringRef directory = options.outputDirectory;
   if (!directory.empty())
     if (std::error_code cause = fs::create_directories(directory))
@@ -135,7 +150,8 @@ LogicalResult tile::runProgram(const RunOptions &options) {
   SourceLoader loader(context);
   Location nowhere = UnknownLoc::get(&context);
   if (failed(checkTarget(options.target, nowhere)) ||
-      failed(checkTiles(options, nowhere)))
+      failed(checkTiles(options, nowhere)) ||
+      failed(checkReadsInputOnce(options, nowhere)))
     return failure();
 
   OwningOpRef<ModuleOp> module = loader.load(options.file);

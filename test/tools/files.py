@@ -66,6 +66,8 @@ assert np.load("out/arg0.npy").tolist() == [6, 6]
 tuning = b'\xef\xbb\xbf{"version": 1,\r\n"params": {"add": 4}}'
 assert run(*RUN, "--tuning=-", "--", ARRAY, input=tuning).returncode == 0
 assert np.load("out/arg0.npy").tolist() == [9, 6]
+done = run(*RUN, "--tuning=-", "--", "-", input=tuning)
+assert done.returncode == 1 and b"standard input can be only one" in done.stderr, done
 
 # Other programs assemble and link these.
 for target, kind in ("gfx942", "hsaco"), ("gfx942", "library"):
@@ -121,6 +123,19 @@ assert SOURCE.read_bytes() == clean["tile-opt"]
 for output in FOLDER, "/dev/full":
     done = run("tile-opt", SOURCE, "-o", output)
     assert done.returncode == 1 and f"error: cannot write '{output}'" in done.stderr.decode(), done
+
+# So does a failure to write standard output.
+SOURCE.write_text(TEXT.replace("%old =", 'tile.print "{}", %add : i32\n%old ='))
+OUTPUT.write_text("old")
+commands = [["tile-compile", "--target=sm_90", "--report", "-o", OUTPUT]]
+for target in "reference", "sm_90", "ipu2":
+    commands.append(["tile-run", f"--target={target}", "--output-dir=lost", "--", ARRAY])
+for tool, *options in commands:
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([tool, SOURCE, *options], stdout=full, stderr=subprocess.PIPE)
+    assert done.returncode == 1 and b"error: cannot write" in done.stderr, done
+assert OUTPUT.read_text() == "old" and not Path("lost").exists()
+SOURCE.write_bytes(clean["tile-opt"])
 assert not list(FOLDER.glob(".*"))
 
 # Whoever holds a descriptor sees what is written to it, whether or not its file has a name.

@@ -124,11 +124,13 @@ static LogicalResult writeOutputs(Compilation &compilation,
   if (flags.report)
     report = compilation.emitReport();
   OutputFiles files;
-  if (failed(report) || failed(addOutputs(compilation, flags, files)) ||
-      failed(check(files.commit())))
+  if (failed(report) || failed(addOutputs(compilation, flags, files)))
     return failure();
-  (flags.output == "-" ? llvm::errs() : llvm::outs()) << *report;
-  return success();
+  if (flags.output == "-")
+    llvm::errs() << *report;
+  else if (failed(check(writeOutputFile("-", *report))))
+    return failure();
+  return check(files.commit());
 }
 
 static LogicalResult run(const Flags &flags) {

@@ -11,6 +11,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <cstdio>
 
 using namespace mlir;
 using namespace mlir::tile;
@@ -48,13 +49,16 @@ static void printNested(Type element, ArrayRef<int64_t> shape,
 }
 
 static void runPrint(Interpreter &state, PrintOp op) {
-  raw_ostream &os = llvm::outs();
+  std::string line;
+  llvm::raw_string_ostream os(line);
   std::vector<std::string> texts = *splitPrintFormat(op.getFormat());
   for (auto [text, value] : llvm::zip(texts, op.getValues()))
     printNested(getElementTypeOrSelf(value), getShape(value.getType()),
                 state.getElements(value), os << text);
   os << texts.back() << '\n';
-  os.flush();
+  // As for compiled programs, whose caller finds a failure in this stream.
+  std::fwrite(line.data(), 1, line.size(), stdout);
+  std::fflush(stdout);
 }
 
 void reference::addPrintRules(Rules &rules) { rules.add<PrintOp>(runPrint); }
