@@ -19,6 +19,9 @@ namespace mlir::tile {
 /// The `gpu.module` that holds every kernel.
 constexpr llvm::StringLiteral kKernelModuleName = "tile__kernels";
 
+/// A string on the `gpu.module`: the chip that its kernels were made for.
+constexpr llvm::StringLiteral kChipAttrName = "tile.chip";
+
 /// A unit attribute on each host function that is an entry.
 constexpr llvm::StringLiteral kEntryAttrName = "tile.entry";
 

@@ -149,6 +149,17 @@ def test_kernel_size():
     accepts(calls(depth=2, fan_out=52), ("tile-opt", "--tile-to-gpu=versions=fast"))
     refuses(calls(depth=2, fan_out=53), "instructions, but the limit is 524288", compiler())
 
+    def chain(op, count):
+        steps = "".join(f"%x{i + 1} = {op.format(f'%x{i}')} : !t\n" for i in range(count))
+        return update([1024], f"%x0 = arith.negf %x : !t\n{steps}%y = arith.negf %x{count} : !t")
+
+    refuses(chain("math.sin {}", 4000), "instructions, but the limit is 524288", compiler("vulkan"))
+    # With the load and the store, the first is at one limit and far past another.
+    scan = "tile.scan add {} axis 0"
+    accepts(chain(scan, 2**14 - 2), CHECKS)
+    refuses(chain(scan, 2**14 - 2), "over 1048576 instructions", compiler())
+    refuses(chain(scan, 2**14 - 1), "16385 accesses, reductions, scans", compiler(), CHECKS)
+
 
 def test_unrolled_size():
     def count_loops(stages):

@@ -2,9 +2,11 @@ add_tile_library(TileToGPU
   AsyncOps.cpp
   Coordinates.cpp
   Distributor.cpp
+  ExistingKernels.cpp
   Host.cpp
   Kernel.cpp
   KernelModule.cpp
+  KernelSize.cpp
   LowerControlFlow.cpp
   LowerIndexed.cpp
   LowerMatrix.cpp

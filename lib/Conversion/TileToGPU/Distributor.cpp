@@ -25,7 +25,7 @@ Distributor::Distributor(Kernel &kernel, BoundsAnalysis &analysis,
                          const TargetInfo &target, bool fusesMultiplyAdd)
     : kernel(kernel), analysis(analysis), target(target),
       fusesMultiplyAdd(fusesMultiplyAdd),
-      builder(kernel.getFunction().front().getTerminator()),
+      builder(kernel.getFunction().front().getTerminator(), &meter),
       loc(kernel.getFunction().getLoc()) {}
 
 LogicalResult Distributor::lower(LaunchOp op) {
@@ -43,7 +43,9 @@ AsyncOps Distributor::async() { return AsyncOps(index()); }
 LogicalResult Distributor::lowerBlock(Block &block) {
   for (Operation &op : block) {
     loc = op.getLoc();
-    if (!op.hasTrait<OpTrait::IsTerminator>() && failed(lowerOp(&op)))
+    if (op.hasTrait<OpTrait::IsTerminator>())
+      continue;
+    if (failed(lowerOp(&op)) || failed(meter.check(launch.getLoc())))
       return failure();
   }
   return success();

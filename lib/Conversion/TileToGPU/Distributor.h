@@ -9,6 +9,7 @@
 
 #include "Analysis/Layout.h"
 #include "Conversion/TileToGPU/Kernel.h"
+#include "Conversion/TileToGPU/KernelSize.h"
 #include "Dialect/Tile/Transforms/IndexBuilder.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -215,6 +216,7 @@ private:
   const TargetInfo &target;
   bool fusesMultiplyAdd;
   LaunchOp launch;
+  SizeMeter meter;
   OpBuilder builder;
   /// That of the op being lowered.
   Location loc;

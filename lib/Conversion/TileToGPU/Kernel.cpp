@@ -311,7 +311,9 @@ LogicalResult Kernel::finish() {
            << "each thread would keep " << privateBytes
            << " bytes of tiles, but " << target.chip << " allows "
            << target.maxPrivateBytes << "; use smaller tiles"
-           << (target.hasFixedThreads ? "" : " or more threads");
+           << (target.hasFixedThreads || programThreads == target.maxThreads
+                   ? ""
+                   : " or more threads");
 
   BitVector unused(hostValues.size());
   SmallVector<HostValue> used;

@@ -25,11 +25,13 @@ static gpu::GPUModuleOp createDeviceModule(ModuleOp host) {
   return gpu::GPUModuleOp::create(builder, host.getLoc(), kKernelModuleName);
 }
 
-KernelModule::KernelModule(ModuleOp module)
-    : host(module), device(createDeviceModule(module)), symbols(device) {}
+KernelModule::KernelModule(ModuleOp module, StringRef chip)
+    : host(module), device(createDeviceModule(module)), symbols(device) {
+  device->setAttr(kChipAttrName, StringAttr::get(host.getContext(), chip));
+}
 
-bool KernelModule::existsIn(ModuleOp module) {
-  return module.lookupSymbol<gpu::GPUModuleOp>(kKernelModuleName) != nullptr;
+gpu::GPUModuleOp KernelModule::findIn(ModuleOp module) {
+  return module.lookupSymbol<gpu::GPUModuleOp>(kKernelModuleName);
 }
 
 uint32_t KernelModule::getAssertionCode(StringRef message) {

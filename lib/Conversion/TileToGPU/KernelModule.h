@@ -21,8 +21,8 @@ Type getStorageType(Type element);
 /// The `gpu.module`, and what its kernels share.
 class KernelModule {
 public:
-  explicit KernelModule(ModuleOp module);
-  static bool existsIn(ModuleOp module);
+  KernelModule(ModuleOp module, StringRef chip);
+  static gpu::GPUModuleOp findIn(ModuleOp module);
 
   /// Renames `op` if its name is taken.
   void insert(Operation *op) { symbols.insert(op); }

@@ -7,7 +7,9 @@
 #include "tile/Conversion/Passes.h"
 
 #include "Conversion/TileToGPU/Distributor.h"
+#include "Conversion/TileToGPU/ExistingKernels.h"
 #include "Conversion/TileToGPU/Host.h"
+#include "Conversion/TileToGPU/KernelSize.h"
 #include "Conversion/TileToGPU/UpstreamForm.h"
 #include "Dialect/Tile/Transforms/Entries.h"
 #include "Dialect/Tile/Transforms/Loops.h"
@@ -39,19 +41,6 @@ static LogicalResult completeLaunch(LaunchOp launch, const TargetInfo &target) {
     return failure();
   insertBarriers(launch, afterStaging);
   return success();
-}
-
-/// The back ends take minutes and gigabytes for a kernel that is much larger.
-static LogicalResult checkSize(gpu::GPUFuncOp kernel, Location loc) {
-  constexpr int64_t kMaxInstructions = int64_t{1} << 19;
-  int64_t size = 0;
-  kernel.walk([&](Operation *op) { size += estimateInstructions(op); });
-  if (size <= kMaxInstructions)
-    return success();
-  return emitError(loc) << "the launch would take about " << size
-                        << " instructions, but the limit is "
-                        << kMaxInstructions
-                        << "; use loops, or split it into several launches";
 }
 
 namespace {
@@ -89,10 +78,12 @@ struct TileToGPUPass : tile::impl::ConvertTileToGPUBase<TileToGPUPass> {
     if (!target || failed(prepareEntries(module)))
       return signalPassFailure();
     // Converting again would put a second location before each message.
-    if (KernelModule::existsIn(module))
-      return markAllAnalysesPreserved();
+    if (gpu::GPUModuleOp existing = KernelModule::findIn(module))
+      return failed(checkExistingKernels(existing, *target))
+                 ? signalPassFailure()
+                 : markAllAnalysesPreserved();
 
-    KernelModule kernels(module);
+    KernelModule kernels(module, target->chip);
     Simplifier simplify(&getContext());
     for (func::FuncOp entry : getProgramEntries(module)) {
       for (LaunchOp launch : getLaunches(entry))

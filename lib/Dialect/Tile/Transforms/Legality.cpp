@@ -18,6 +18,7 @@ using namespace mlir;
 using namespace mlir::tile;
 
 static constexpr unsigned kMaxNesting = 100;
+static constexpr int64_t kMaxHeavyOps = int64_t{1} << 14;
 /// As in NumPy. Upstream takes cubic time over the strides of a memref.
 static constexpr int64_t kMaxMemRefRank = 64;
 
@@ -165,6 +166,21 @@ static LogicalResult checkDeallocation(memref::DeallocOp dealloc) {
   return success();
 }
 
+/// Each of these takes many instructions, and passes compare them in pairs.
+static LogicalResult checkHeavyOps(LaunchOp launch) {
+  int64_t count = 0;
+  launch.walk([&](Operation *op) {
+    count += isGlobalAccess(op) ||
+             isa<DotOp, ReduceOp, ReduceByOp, ScanOp, ScanByOp>(op);
+  });
+  if (count <= kMaxHeavyOps)
+    return success();
+  return emitError(launch.getLoc())
+         << "the launch has " << count
+         << " accesses, reductions, scans and dots, but the limit is "
+         << kMaxHeavyOps << "; use loops, or split it into several launches";
+}
+
 static LogicalResult checkRegion(Region &region, bool isOnDevice,
                                  unsigned nesting) {
   if (region.empty())
@@ -193,6 +209,9 @@ static LogicalResult checkRegion(Region &region, bool isOnDevice,
     if (auto dealloc = dyn_cast<memref::DeallocOp>(op);
         dealloc && failed(checkDeallocation(dealloc)))
       return failure();
+    if (auto launch = dyn_cast<LaunchOp>(op);
+        launch && failed(checkHeavyOps(launch)))
+      return failure();
     // Each case of a switch becomes one more level of branches.
     unsigned levels = isa<scf::IndexSwitchOp>(op) ? op.getNumRegions() : 1;
     for (Region &inner : op.getRegions())
@@ -209,7 +228,9 @@ static LogicalResult checkName(func::FuncOp entry) {
   if (name.contains("__"))
     return entry.emitError() << "the entry name '" << name
                              << "' contains '__', which kernel names reserve";
-  if (name.empty() || name == "_" || llvm::isDigit(name.front()) ||
+  if (name == "_")
+    return entry.emitError("the entry name '_' needs a letter or a digit");
+  if (name.empty() || llvm::isDigit(name.front()) ||
       !llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
     return entry.emitError()
            << "the entry name '" << name

@@ -7,6 +7,13 @@ func.func @two__parts() {
 
 // -----
 
+// expected-error @below {{the entry name '_' needs a letter or a digit}}
+func.func @_() {
+  return
+}
+
+// -----
+
 // expected-error @below {{the entry name 'a.b' must be ASCII letters, digits and '_'}}
 func.func @"a.b"() {
   return
