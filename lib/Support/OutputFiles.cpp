@@ -35,6 +35,13 @@ static std::error_code writeAndFlush(llvm::raw_fd_ostream &os,
   return cause;
 }
 
+static llvm::Error writeInPlace(StringRef path,
+                                function_ref<void(raw_ostream &)> write) {
+  std::error_code cause;
+  llvm::raw_fd_ostream os(path, cause);
+  return cannotWrite(path, cause ? cause : writeAndFlush(os, write));
+}
+
 /// The file that `path` leads to, which need not exist. Returns nothing for
 /// what can only be written in place: a device, a pipe or an open descriptor.
 static std::optional<std::string> findFileToReplace(StringRef path) {
@@ -65,11 +72,8 @@ OutputFiles::~OutputFiles() {
 llvm::Error OutputFiles::add(StringRef path,
                              function_ref<void(raw_ostream &)> write) {
   std::optional<std::string> target = findFileToReplace(path);
-  if (!target) {
-    std::error_code cause;
-    llvm::raw_fd_ostream os(path, cause);
-    return cannotWrite(path, cause ? cause : writeAndFlush(os, write));
-  }
+  if (!target)
+    return writeInPlace(path, write);
   // Not a TempFile: it would also randomise each '%' in the directory's name.
   SmallString<32> name;
   fs::createUniquePath(".tile-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
@@ -100,4 +104,8 @@ llvm::Error tile::writeOutputFile(StringRef path, StringRef contents) {
           outputs.add(path, [&](raw_ostream &os) { os << contents; }))
     return error;
   return outputs.commit();
+}
+
+llvm::Error tile::writeScratchFile(StringRef path, StringRef contents) {
+  return writeInPlace(path, [&](raw_ostream &os) { os << contents; });
 }

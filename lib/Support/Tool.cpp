@@ -37,7 +37,7 @@ Expected<ToolResult> mlir::tile::runTool(StringRef program,
   std::string inputPath = (directory + "/kernels." + inputKind).str();
   std::string outputPath = (directory + "/kernels." + outputKind).str();
   std::string logPath = (directory + "/log").str();
-  if (Error error = writeOutputFile(inputPath, input))
+  if (Error error = writeScratchFile(inputPath, input))
     return error;
 
   SmallVector<StringRef> command = {program};

@@ -84,13 +84,13 @@ tile::linkSharedLibrary(ArrayRef<MemoryBufferRef> objects,
   };
 
   std::string script = getPath("exports.map"), output = getPath("library.so");
-  if (llvm::Error error = writeOutputFile(script, getVersionScript(exported)))
+  if (llvm::Error error = writeScratchFile(script, getVersionScript(exported)))
     return error;
   std::vector<std::string> arguments{"-shared", "-fuse-ld=lld",
                                      "-Wl,--as-needed,--gc-sections,-z,defs",
                                      "-Xlinker", "--version-script=" + script};
   auto addInput = [&](const Twine &name, StringRef contents) {
-    return writeOutputFile(arguments.emplace_back(getPath(name)), contents);
+    return writeScratchFile(arguments.emplace_back(getPath(name)), contents);
   };
   for (auto [index, object] : llvm::enumerate(objects))
     if (llvm::Error error = addInput(Twine(index) + ".o", object.getBuffer()))
