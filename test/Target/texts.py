@@ -100,7 +100,7 @@ for target, kind in (
 ):
     assert b"MARK" not in emit(target, kind), kind
 
-CC = ["clang", "-std=c99", "-Wall", "-Werror", "-Wno-unused", "-xc", "-"]
+CC = ["clang", "-std=c99", "-Wall", "-Werror", "-Wno-unused", "-fuse-ld=lld", "-xc", "-"]
 emit("gfx942", "library", "-o", "libsay.so")
 emit("gfx942", "llvm", "-o", "kernels.ll")
 CLIENT = b"""#include "libsay.h"
