@@ -134,3 +134,24 @@ for n in (0, 37):
     x, y = np.arange(n, dtype="i4") * 1000, np.arange(n, dtype="i4") + 1
     for result in divide.run_everywhere(x, y, np.zeros((2, n), "i4")):
         result.expect(2, [x // y, x // (100 - np.arange(n))])
+
+# A rounding division tests the sign of its dividend, here one that was computed in 32 bits.
+rounding = Program("""
+func.func @f(%q: memref<2x3x2xindex>, %d: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %c3 = arith.constant 3 : index
+  tile.launch (%i, %j) in (%c3, %c2) {
+    %n = arith.subi %j, %i : index
+    %up = arith.ceildivsi %n, %d : index
+    %down = arith.floordivsi %n, %d : index
+    tile.store %up, %q[%c0, %i, %j] : index, memref<2x3x2xindex>
+    tile.store %down, %q[%c1, %i, %j] : index, memref<2x3x2xindex>
+  }
+  return
+}""")
+dividends = np.arange(2) - np.arange(3)[:, None]
+for divisor in 2, -2:
+    for result in rounding.run_everywhere(np.zeros((2, 3, 2), "i8"), divisor):
+        result.expect(0, [-(-dividends // divisor), dividends // divisor])

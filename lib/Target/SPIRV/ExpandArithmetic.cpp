@@ -10,6 +10,9 @@
 #include "Conversion/ExpandMath/PortableFunctions.h"
 #include "Target/SPIRV/Expansions.h"
 
+#include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Transforms/WalkPatternRewriteDriver.h"
+
 using namespace mlir;
 using namespace mlir::tile;
 
@@ -81,6 +84,10 @@ struct Worklist : OpBuilder::Listener {
 } // namespace
 
 void tile::expandArithmetic(Operation *function) {
+  // These come first, since they make comparisons that need expanding.
+  RewritePatternSet divisions(function->getContext());
+  arith::populateCeilFloorDivExpandOpsPatterns(divisions);
+  walkAndApplyPatterns(function, std::move(divisions));
   function->walk([](Operation *op) {
     if (isa<math::CeilOp, math::FloorOp>(op))
       restoreSign(op);

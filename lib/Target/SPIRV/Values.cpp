@@ -7,7 +7,7 @@
 #include "Target/SPIRV/Lowering.h"
 
 #include "mlir/Conversion/ArithToSPIRV/ArithToSPIRV.h"
-#include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
@@ -132,7 +132,6 @@ LogicalResult tile::lowerValues(Operation *function) {
   options.use64bitIndex = true;
   SPIRVTypeConverter converter(getPermissiveTarget(context), options);
   RewritePatternSet patterns(context);
-  arith::populateCeilFloorDivExpandOpsPatterns(patterns);
   arith::populateArithToSPIRVPatterns(converter, patterns);
   populateInstructions(converter, patterns);
 
