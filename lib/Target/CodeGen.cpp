@@ -6,12 +6,15 @@
 
 #include "Target/CodeGen.h"
 
+#include "Conversion/UnorderedStores.h"
+
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/OptBisect.h"
 #include "llvm/Linker/Linker.h"
@@ -142,6 +145,16 @@ static bool isUndefined(const Function &function) {
          !function.use_empty();
 }
 
+/// A store that simplifycfg moves out of its branch would lose its mark, and it
+/// leaves volatile ones alone.
+static void setUnorderedStoresVolatile(Module &module, bool isVolatile) {
+  for (Function &function : module)
+    for (Instruction &instruction : instructions(function))
+      if (auto *store = dyn_cast<StoreInst>(&instruction);
+          store && mlir::tile::isUnordered(*store))
+        store->setVolatile(isVolatile);
+}
+
 Error mlir::tile::linkLibrary(Module &module, TargetMachine &machine,
                               StringRef path, function_ref<void()> configure) {
   auto file = errorOrToExpected(MemoryBuffer::getFile(path));
@@ -164,7 +177,9 @@ Error mlir::tile::linkLibrary(Module &module, TargetMachine &machine,
   if (Error error = errors.takeError())
     return error;
 
+  setUnorderedStoresVolatile(module, true);
   configure();
+  setUnorderedStoresVolatile(module, false);
   runPasses(module, &machine, "always-inline,globaldce");
   auto undefined = find_if(module, isUndefined);
   if (undefined != module.end())
@@ -173,7 +188,9 @@ Error mlir::tile::linkLibrary(Module &module, TargetMachine &machine,
 }
 
 void mlir::tile::optimizeKernels(Module &module, TargetMachine &machine) {
+  setUnorderedStoresVolatile(module, true);
   runPasses(module, &machine, kKernelPasses);
+  setUnorderedStoresVolatile(module, false);
   for (Function &function : module)
     if (!function.isDeclaration())
       forbidUnrolling(function);

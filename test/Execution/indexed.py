@@ -2,7 +2,7 @@
 # Gathers, scatters, and block accesses under a mask.
 import numpy as np
 from packed import Cases, Memory
-from tiletest import to_bf16
+from tiletest import Program, to_bf16
 
 rng = np.random.default_rng(0)
 cases = Cases()
@@ -151,3 +151,18 @@ for dtype, shape, row, column in (("f4", (5, 12), -1, 4), ("f2", (37,), 2, -3)):
     )
 
 cases.check()
+
+# All threads store to one place, and some a second time, under a guard that LLVM could remove.
+# Linking a math library runs more of its passes.
+same_place = Program("""
+func.func @f(%m: memref<4xf16>, %v: f16) {
+  %c1 = arith.constant 1 : index
+  tile.launch (%i) in (%c1) {
+    %angle = math.atan %v : f16
+    %t = tile.broadcast %angle : f16 -> tensor<7x8xf16>
+    tile.scatter %t, %m[%c1] : tensor<7x8xf16>, memref<4xf16>[index]
+  }
+  return
+}""")
+for result in same_place.run_everywhere(np.zeros(4, "f2"), 1.0):
+    result.expect(0, [0, np.pi / 4, 0, 0], ulps=1)

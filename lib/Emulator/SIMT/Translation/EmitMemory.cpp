@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Conversion/GPUForm.h"
+#include "Conversion/UnorderedStores.h"
 #include "Emulator/SIMT/Translation/Emitter.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
@@ -85,16 +85,6 @@ Object *Emitter::getObject(const Value &declaration) {
 // Accesses
 //===----------------------------------------------------------------------===//
 
-/// Whether `access` is in the alias scope that marks a store whose race with
-/// others is meant. The checks then take it for an atomic one.
-static bool isUnordered(const Instruction &access) {
-  const MDNode *scopes = access.getMetadata(LLVMContext::MD_alias_scope);
-  return scopes && any_of(scopes->operands(), [](const MDOperand &scope) {
-           return cast<MDNode>(scope)->getOperand(0).equalsStr(
-               mlir::tile::kUnorderedAttrName);
-         });
-}
-
 Pointer Emitter::getPointer(const Operation &operation, unsigned operand,
                             Align alignment) {
   const Value *pointer = operation.source.getOperand(operand);
@@ -103,7 +93,7 @@ Pointer Emitter::getPointer(const Operation &operation, unsigned operand,
           .space = model.getSpace(pointer->getType()->getPointerAddressSpace()),
           .alignment = alignment.value(),
           .atomic = operation.source.isAtomic() ||
-                    isUnordered(operation.source) ||
+                    mlir::tile::isUnordered(operation.source) ||
                     (model.volatileIsAtomic && operation.source.isVolatile()),
           .invariant =
               operation.source.hasMetadata(LLVMContext::MD_invariant_load)};
