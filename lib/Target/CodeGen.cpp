@@ -59,18 +59,27 @@ private:
   std::string message;
 };
 
-/// Leaves out the back ends' search for related addresses. It takes quadratic
-/// time, and distribution already builds addresses from shared parts.
+/// Leaves out the passes of the back ends that do harm.
 class CodeGenPasses : public legacy::PassManager {
 public:
+  explicit CodeGenPasses(StringRef chip) {
+    // It folds scalar registers into DPP instructions, which RDNA 3 forbids.
+    if (chip.starts_with("gfx11"))
+      unwanted.push_back("gcn-dpp-combine");
+  }
+
   void add(Pass *pass) override {
     const PassInfo *info = Pass::lookupPassInfo(pass->getPassID());
-    if (info &&
-        is_contained({"nary-reassociate", "slsr"}, info->getPassArgument()))
+    if (info && is_contained(unwanted, info->getPassArgument()))
       delete pass;
     else
       legacy::PassManager::add(pass);
   }
+
+private:
+  /// The search for related addresses takes quadratic time, and distribution
+  /// already builds addresses from shared parts.
+  SmallVector<StringRef> unwanted = {"nary-reassociate", "slsr"};
 };
 
 /// While it lives, spares very long kernels the optional passes whose time
@@ -204,7 +213,7 @@ Expected<std::string> mlir::tile::generateAssembly(const Module &module,
   LongKernelGate gate(*copy);
   SmallString<0> assembly;
   raw_svector_ostream os(assembly);
-  CodeGenPasses passes;
+  CodeGenPasses passes(machine.getTargetCPU());
   passes.add(new TargetLibraryInfoWrapperPass(getEmptyLibraryInfo(module)));
   if (machine.addPassesToEmitFile(passes, os, nullptr,
                                   CodeGenFileType::AssemblyFile))
