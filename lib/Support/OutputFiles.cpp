@@ -98,14 +98,6 @@ llvm::Error OutputFiles::commit() {
   return llvm::Error::success();
 }
 
-llvm::Error tile::writeOutputFile(StringRef path, StringRef contents) {
-  OutputFiles outputs;
-  if (llvm::Error error =
-          outputs.add(path, [&](raw_ostream &os) { os << contents; }))
-    return error;
-  return outputs.commit();
-}
-
 llvm::Error tile::writeScratchFile(StringRef path, StringRef contents) {
   return writeInPlace(path, [&](raw_ostream &os) { os << contents; });
 }

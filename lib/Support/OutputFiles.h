@@ -37,9 +37,6 @@ private:
   std::vector<Staged> staged;
 };
 
-/// Writes a command's only output, as `OutputFiles` does.
-llvm::Error writeOutputFile(StringRef path, StringRef contents);
-
 /// Writes `path` in place. Code that runs in other people's processes uses
 /// this, since `OutputFiles` makes LLVM replace their signal handlers.
 llvm::Error writeScratchFile(StringRef path, StringRef contents);

@@ -128,7 +128,8 @@ static LogicalResult writeOutputs(Compilation &compilation,
     return failure();
   if (flags.output == "-")
     llvm::errs() << *report;
-  else if (failed(check(writeOutputFile("-", *report))))
+  else if (failed(
+               check(files.add("-", [&](raw_ostream &os) { os << *report; }))))
     return failure();
   return check(files.commit());
 }

@@ -53,8 +53,8 @@ Value tile::buildElementAddress(OpBuilder &builder, Location loc, Type element,
 }
 
 /// An unordered store is a plain one, as no GPU tears an aligned element. An
-/// alias scope, which changes no code, tells the emulator
-/// that the race is meant.
+/// alias scope, which changes no code, tells the emulator that the race is
+/// meant.
 static void markUnordered(LLVM::StoreOp store) {
   MLIRContext *context = store.getContext();
   auto domain =

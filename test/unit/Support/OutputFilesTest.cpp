@@ -13,6 +13,15 @@ using llvm::toString;
 
 static void writeNew(llvm::raw_ostream &os) { os << "new"; }
 
+static llvm::Error writeOutputFile(llvm::StringRef path,
+                                   llvm::StringRef contents) {
+  OutputFiles outputs;
+  if (llvm::Error error =
+          outputs.add(path, [&](llvm::raw_ostream &os) { os << contents; }))
+    return error;
+  return outputs.commit();
+}
+
 TEST(OutputFiles, ReplacesNothingBeforeCommit) {
   TemporaryDirectory directory;
   OutputFiles files;
